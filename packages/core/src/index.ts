@@ -1,0 +1,47 @@
+export { checkWritable, writeAtomically, type Chunks } from './atomic-file.js';
+export {
+  fileError,
+  fromOutcome,
+  lineError,
+  NoisyError,
+  toOutcome,
+  type ErrorCode,
+  type Outcome,
+} from './errors.js';
+export { ExactGrid } from './exact-sum.js';
+export { FloatList, IntList } from './growable.js';
+export { MaxHeap } from './heap.js';
+export type {
+  AnyJob,
+  Job,
+  JobResult,
+  JobTypes,
+  MapResult,
+  Reducer,
+  ShardContext,
+} from './job/job.js';
+export { byteSize, share } from './job/plain-data.js';
+export {
+  DEFAULT_MEMORY,
+  releaseAll,
+  Runner,
+  type Progress,
+  type RunnerOptions,
+} from './job/runner.js';
+export { onDemand, Store, type Stored } from './job/store.js';
+export { inlineExecutor, performTask, type Executor, type Task } from './job/task.js';
+export { hashPair, PairMap } from './pair-map.js';
+export { Random } from './random.js';
+export {
+  ARRAY_TYPES,
+  bytesOf,
+  concatenate,
+  newArray,
+  sharedArray,
+  toShared,
+  typeNameOf,
+  withRoom,
+  type ArrayType,
+  type ArrayTypeName,
+  type TypedArray,
+} from './typed-arrays.js';
