@@ -1,0 +1,30 @@
+export { Corpus, readCorpus } from './corpus.js';
+export {
+  pairUp,
+  readParallelCorpus,
+  unequalLengths,
+  type AlignedShard,
+  type Links,
+  type ParallelCorpus,
+  type ParallelShard,
+} from './parallel-corpus.js';
+export {
+  MAX_LINE_BYTES,
+  readBlocks,
+  readLineBatches,
+  readLines,
+  type TextBlock,
+} from './read-text.js';
+export {
+  countSentences,
+  encodeBlock,
+  isSpace,
+  sentenceAt,
+  splitTokens,
+  toSentences,
+  type Sentences,
+} from './sentences.js';
+export { cutShards, shardCorpus, shardParallelCorpus, type ShardSize } from './shards.js';
+export { fromLines, toSource, type TextInput, type TextSource } from './text-source.js';
+export { HASH_START, hashByte, NO_WORD, Vocabulary } from './vocabulary.js';
+export { writeText } from './write-text.js';
