@@ -1,0 +1,48 @@
+import { Command, CommanderError } from 'commander';
+import { withExample } from './help.js';
+
+interface CommandModule {
+  define(command: Command): void;
+}
+
+/** Only the command that runs is loaded, so a small job does not wait for the others' imports. */
+const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
+  ['inspect', 'describe a model file', () => import('./commands/inspect.js')],
+];
+
+async function run(args: string[]): Promise<void> {
+  const program = withExample(
+    new Command('noisy')
+      .description('Statistical language models, word alignment and translation.')
+      .exitOverride(),
+    'noisy mt train train.de train.en -o de-en.noisy --tokenized',
+  );
+  const wanted = args[0] === 'help' ? args[1] : args[0];
+  for (const [name, summary, load] of COMMANDS) {
+    const command = program.command(name).summary(summary);
+    if (name === wanted) (await load()).define(command);
+  }
+  await program.parseAsync(args, { from: 'user' });
+}
+
+/** Reports a failure and gives the exit status: 2 if the user can mend it, else 1. */
+async function report(error: unknown): Promise<number> {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const { NoisyError } = await import('@noisy-channel/core');
+  if (!(error instanceof NoisyError)) throw error;
+  console.error(`error: ${error.message}`);
+  return error.code === 'system' ? 1 : 2;
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` has seen enough.
+  if (error.code === 'EPIPE') process.exit(0);
+  console.error(`error: cannot write the output: ${error.message}`);
+  process.exit(1);
+});
+
+try {
+  await run(process.argv.slice(2));
+} catch (error) {
+  process.exitCode = await report(error);
+}

@@ -1,0 +1,1 @@
+export { createRunner, type ThreadRunnerOptions } from './runner.js';
