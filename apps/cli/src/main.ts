@@ -7,6 +7,8 @@ interface CommandModule {
 
 /** Only the command that runs is loaded, so a small job does not wait for the others' imports. */
 const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
+  ['corpus', 'prepare text for training', () => import('./commands/corpus.js')],
+  ['eval', 'score an output against its reference', () => import('./commands/eval.js')],
   ['inspect', 'describe a model file', () => import('./commands/inspect.js')],
 ];
 

@@ -1,4 +1,5 @@
 export { Corpus, readCorpus } from './corpus.js';
+export { readMatchingLines } from './matching-lines.js';
 export {
   pairUp,
   readParallelCorpus,

@@ -1,1 +1,17 @@
-export {};
+export {
+  bleu,
+  BLEU_STATISTICS,
+  BLEU_TOKENIZERS,
+  BleuReferences,
+  bleuScore,
+  type BleuOptions,
+} from './bleu.js';
+export {
+  bootstrap,
+  pairedBootstrap,
+  type BootstrapOptions,
+  type Comparison,
+  type Estimate,
+} from './bootstrap.js';
+export { chrf } from './chrf.js';
+export { corpusScore, sentenceStatistics, sumStatistics, type Metric } from './metric.js';

@@ -1,0 +1,11 @@
+import type { Command } from 'commander';
+import { withExample } from '../help.js';
+import { defineBleu, defineChrf } from './eval/translation.js';
+
+export function define(command: Command): void {
+  withExample(command, 'noisy eval bleu test.en output.en').description(
+    'Score an output against its reference, in percent.',
+  );
+  defineBleu(command.command('bleu'));
+  defineChrf(command.command('chrf'));
+}
