@@ -1,1 +1,2 @@
-export {};
+// Each module registers its checks with node:test.
+import './metrics.js';
