@@ -33,7 +33,7 @@ function summarise(part: ModelPart, schemas: protobuf.Root): PartSummary {
   return {
     type: part.type,
     fields: type.toObject(type.decode(part.message), conversion),
-    bytes: byteSize(part),
+    bytes: arrayBytes(part),
     arrays: mapValues(part.arrays, (array) => ({
       type: typeNameOf(array).replace('Array', '').toLowerCase(),
       length: array.length,
@@ -48,4 +48,8 @@ function mapValues<From, To>(
   convert: (value: From) => To,
 ): Record<string, To> {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, convert(value)]));
+}
+
+function arrayBytes({ arrays, parts }: ModelPart): number {
+  return Object.values(parts).reduce((sum, part) => sum + arrayBytes(part), byteSize(arrays));
 }
