@@ -27,11 +27,17 @@ export class RecordReader {
 
   readRecord(): FileRecord {
     const bytes = this.readBytes(this.readVarint());
+    let record: FileRecord;
     try {
-      return FileRecord.decode(bytes);
+      record = FileRecord.decode(bytes);
     } catch (cause) {
       throw this.damaged(cause);
     }
+    // The checksum does not cover its own record, and the decoder forgives some wrong lengths.
+    if (record.trailer && Buffer.compare(bytes, FileRecord.encode(record).finish()) !== 0) {
+      throw this.damaged();
+    }
+    return record;
   }
 
   /** Reads chunk records straight into `destination` until it is full. */
