@@ -1,0 +1,60 @@
+import type { ContextModel } from './context-model.js';
+import { LABEL_IS_WORD, type WordsOf } from './yields.js';
+
+/** What search needs of a language model. */
+export interface NGramScorer {
+  readonly beginState: number;
+  readonly endOfSentence: number;
+  readonly nextState: number;
+  /** A log10 probability. Sets `nextState`. */
+  score(state: number, word: number): number;
+  shorten(state: number, length: number): number;
+}
+
+export interface NGramContextOptions {
+  /** Multiplies the natural logs of the probabilities. The default is 1. */
+  weight?: number;
+  /** A label's words, as the language model numbers them. By default a label is a word. */
+  wordsOf?: WordsOf;
+  /** How many words to remember from one edge to the next. The default is all that matter. */
+  contextLength?: number;
+}
+
+/** A language model as the {@link ContextModel} of a lattice's labels, from `<s>` to `</s>`. */
+export class NGramContext implements ContextModel {
+  readonly start: number;
+  next: number = 0;
+  private readonly scale: number;
+  private readonly wordsOf: WordsOf;
+  private readonly contextLength: number | undefined;
+
+  constructor(
+    private readonly model: NGramScorer,
+    { weight = 1, wordsOf = LABEL_IS_WORD, contextLength }: NGramContextOptions = {},
+  ) {
+    this.scale = weight * Math.LN10;
+    this.wordsOf = wordsOf;
+    this.contextLength = contextLength;
+    this.start = this.shorten(model.beginState);
+  }
+
+  step(state: number, label: number): number {
+    const { model } = this;
+    const words = this.wordsOf(label);
+    let score = 0;
+    for (let at = 0; at < words.length; at++) {
+      score += model.score(state, words[at]);
+      state = model.nextState;
+    }
+    this.next = this.shorten(state);
+    return this.scale * score;
+  }
+
+  finish(state: number): number {
+    return this.scale * this.model.score(state, this.model.endOfSentence);
+  }
+
+  private shorten(state: number): number {
+    return this.contextLength === undefined ? state : this.model.shorten(state, this.contextLength);
+  }
+}
