@@ -18,7 +18,7 @@ const LAYERS = [
   ['tool'],
 ];
 // These know no algorithm, and only the apps and tools may use them.
-const TRANSPORTS = ['rpc'];
+const TRANSPORTS = ['rpc', 'cluster'];
 const FIRST_APP_LAYER = LAYERS.findIndex((layer) => layer.includes('trainer'));
 
 const constraint = (name, allowed) => ({
