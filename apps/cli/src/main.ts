@@ -9,6 +9,7 @@ interface CommandModule {
 const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
   ['corpus', 'prepare text for training', () => import('./commands/corpus.js')],
   ['eval', 'score an output against its reference', () => import('./commands/eval.js')],
+  ['align', 'align the words of parallel text', () => import('./commands/align.js')],
   ['inspect', 'describe a model file', () => import('./commands/inspect.js')],
 ];
 

@@ -1,0 +1,3 @@
+export { alignByPosition } from './position';
+export { forwardBackward, hmmScratchBytes } from './hmm';
+export { fillRows, sumRows } from './rows';

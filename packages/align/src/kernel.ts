@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+
+/** The functions of assembly/index.ts. Their arguments are addresses and counts. */
+type Kernel = Record<
+  'alignByPosition' | 'fillRows' | 'forwardBackward' | 'hmmScratchBytes' | 'sumRows',
+  (...parameters: number[]) => number
+>;
+
+/** Node has this global, but only the DOM's typings declare it. */
+declare const WebAssembly: {
+  Memory: new (limits: object) => { buffer: SharedArrayBuffer; grow(pages: number): number };
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: Kernel };
+};
+
+const PAGE_BYTES = 2 ** 16;
+
+// Shared, so that growing it leaves the arrays made earlier usable.
+const memory = new WebAssembly.Memory({ initial: 1, maximum: 2 ** 15, shared: true });
+
+export const kernel: Kernel = new WebAssembly.Instance(
+  new WebAssembly.Module(readFileSync(new URL('../dist/kernel.wasm', import.meta.url))),
+  { env: { memory } },
+).exports;
+
+/** Hands out the kernel's memory. A thread has one such memory, so a new arena ends the last. */
+export class Arena {
+  /** The first page holds the kernel's own constants. */
+  private top: number = PAGE_BYTES;
+
+  /** The address of some bytes, whose content is whatever was there. */
+  reserve(bytes: number): number {
+    const address = this.top;
+    this.top += 16 * Math.ceil(bytes / 16);
+    const missing = this.top - memory.buffer.byteLength;
+    if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
+    return address;
+  }
+
+  /** Not cleared. The array's `byteOffset` is its address. */
+  floats(length: number): Float32Array {
+    const address = this.reserve(4 * length);
+    return new Float32Array(memory.buffer, address, length);
+  }
+
+  integers(length: number): Int32Array {
+    const { buffer, byteOffset } = this.floats(length);
+    return new Int32Array(buffer, byteOffset, length);
+  }
+
+  doubles(length: number): Float64Array {
+    const { buffer, byteOffset } = this.floats(2 * length);
+    return new Float64Array(buffer, byteOffset, length);
+  }
+}
