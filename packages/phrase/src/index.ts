@@ -1,3 +1,20 @@
+export { checkWritableFolder } from './moses/write-folder.js';
+export { writeMosesTables } from './moses/write-phrase-model.js';
 export { NO_PHRASE, PhraseTable } from './table/phrase-table.js';
 export { REORDERING_COLUMNS } from './table/table-arrays.js';
 export { PhraseTableBuilder, type PhraseEntry } from './table/table-builder.js';
+export {
+  loadPhraseModel,
+  savePhraseModel,
+  type PhraseModel,
+  type Provenance,
+} from './table/table-file.js';
+export { MAX_EXTRACTED_LENGTH } from './training/pair-statistics.js';
+export { readAlignedShards } from './training/read-links.js';
+export { PHRASE_SMOOTHINGS, type PhraseSmoothing } from './training/smoothing.js';
+export {
+  PHRASE_TABLE_DEFAULTS,
+  phraseTableOptions,
+  trainPhraseTable,
+  type PhraseTableOptions,
+} from './training/train-table.js';

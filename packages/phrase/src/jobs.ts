@@ -1,3 +1,6 @@
 import type { AnyJob } from '@noisy-channel/core';
+import { countJob } from './training/count-job.js';
+import { scoreJob } from './training/score-job.js';
+import { wordLinksJob } from './training/word-links.js';
 
-export const jobs: readonly AnyJob[] = [];
+export const jobs: readonly AnyJob[] = [countJob, scoreJob, wordLinksJob];

@@ -6,6 +6,9 @@ export const REORDERING_COLUMNS = 6;
 /** The counts of the target phrase, the source phrase and the pair. */
 export const COUNT_COLUMNS = 3;
 
+/** Moses floors its logs here. */
+export const LOG_FLOOR = -100;
+
 /** Positions in a phrase are stored as bytes. */
 export const MAX_PHRASE_LENGTH = 255;
 
