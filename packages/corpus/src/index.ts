@@ -1,3 +1,11 @@
+export {
+  ConlluParser,
+  looksLikeConllu,
+  readConllu,
+  readConlluBatches,
+  ROOT,
+  type ConlluWord,
+} from './conllu.js';
 export { Corpus, readCorpus } from './corpus.js';
 export { readMatchingLines } from './matching-lines.js';
 export {
