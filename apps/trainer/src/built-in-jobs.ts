@@ -5,6 +5,7 @@ const PACKAGES: Record<string, (() => Promise<{ jobs: readonly AnyJob[] }>) | un
   align: () => import('@noisy-channel/align/jobs'),
   asr: () => import('@noisy-channel/asr/jobs'),
   lm: () => import('@noisy-channel/lm/jobs'),
+  order: () => import('@noisy-channel/order/jobs'),
   phrase: () => import('@noisy-channel/phrase/jobs'),
 };
 

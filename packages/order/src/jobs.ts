@@ -1,0 +1,3 @@
+import type { AnyJob } from '@noisy-channel/core';
+
+export const jobs: readonly AnyJob[] = [];
