@@ -1,0 +1,55 @@
+import { BackoffReader, unigramBackoffs } from '../tables/backoff-reader.js';
+import type { ModelLevel, Tables } from '../tables/section.js';
+import { LineWriter } from './line-writer.js';
+
+/** Other tools skip a comment before `\data\`. */
+export const CHARACTERS_NOTE = '# The tokens of this model are characters.';
+
+/**
+ * Tables as the text of an ARPA file.
+ * @param memory Bytes that it may use besides one section.
+ */
+export function* formatArpa(
+  tables: Tables,
+  memory: number = Infinity,
+): Generator<string | Uint8Array> {
+  const { vocabulary, outlines, sections } = tables;
+  const writer = new LineWriter(vocabulary);
+  const counts = outlines.map((level) =>
+    level.reduce((sum, outline) => sum + outline.load().ngrams, 0),
+  );
+  // KenLM loads no model without a section of bigrams.
+  if (counts.length === 0) counts.push(0);
+  const header = [vocabulary.size, ...counts].map(
+    (count, index) => `ngram ${index + 1}=${count}\n`,
+  );
+  if (tables.characters) yield `${CHARACTERS_NOTE}\n`;
+  yield `\\data\\\n${header.join('')}\n\\1-grams:\n`;
+  yield* writer.lines([unigramLevel(tables)], unigramBackoffs(tables));
+  for (let depth = 0; depth < counts.length; depth++) {
+    yield `\n\\${depth + 2}-grams:\n`;
+    if (counts[depth] === 0) continue;
+    const above = outlines.at(depth + 1);
+    const reader = above && new BackoffReader(above, vocabulary.size, memory);
+    for (const [index, section] of sections.entries()) {
+      const { levels, continued } = section.load();
+      if (continued && depth === 0) continue;
+      yield* writer.lines(levels.slice(0, depth + 1), reader?.read(index, levels[depth].words));
+    }
+  }
+  yield '\n\\end\\\n';
+}
+
+/** The unigrams as the entries of a context without words. */
+function unigramLevel({ unigrams }: Tables): ModelLevel {
+  const none = new Int32Array(0);
+  return {
+    firstWords: none,
+    parents: none,
+    starts: Int32Array.of(0, unigrams.length),
+    words: new Int32Array(unigrams.length).map((_, word) => word),
+    lower: none,
+    logProbabilities: unigrams,
+    backoffs: new Float32Array(0),
+  };
+}

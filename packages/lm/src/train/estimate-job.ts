@@ -1,0 +1,126 @@
+import type { Job } from '@noisy-channel/core';
+import { smootherFor, usesContinuations, type Smoothing } from '../smoothing/methods.js';
+import type { Distributions, Smoother } from '../smoothing/smoother.js';
+import { outlineSection } from '../tables/outline.js';
+import type { CountLevel, ModelLevel, Outline, Section } from '../tables/section.js';
+import { smoothingCounts, withAllBigrams, type Bigrams, type Tally } from './tally-job.js';
+
+interface EstimateParameters {
+  smoothing: Smoothing;
+  /** Each word's probability without context. */
+  unigrams: Float64Array;
+  begin: number;
+  splitWords: number[];
+  splitBigrams: Tally['splitBigrams'];
+}
+
+interface Estimating {
+  shard: Section<CountLevel>;
+  parameters: EstimateParameters;
+  output: Section<ModelLevel>;
+  statistics: Outline;
+  total: Outline | undefined;
+}
+
+/**
+ * Turns counts into probabilities. Each outline gets a partition to itself, by level and then by
+ * section, so that it is stored apart from its section and can be loaded alone.
+ */
+export const estimateJob: Job<Estimating> = {
+  name: 'lm/estimate',
+  label: () => 'estimating probabilities',
+  partitions: ({ smoothing, splitWords }) => (smoothing.constants.length - 1) * splitWords.length,
+  map({ levels, continued }, parameters, { index }) {
+    const { splitWords, splitBigrams, unigrams } = parameters;
+    const output = {
+      levels: estimate(levels, splitBigrams[splitWords[index]], parameters),
+      continued,
+    };
+    const statistics: Outline[] = [];
+    outlineSection(output, unigrams.length).forEach((outline, depth) => {
+      statistics[depth * splitWords.length + index] = outline;
+    });
+    return { output, statistics };
+  },
+  reduce() {
+    let only: Outline | undefined;
+    return { add: (outline) => (only = outline), finish: () => only };
+  },
+};
+
+/** Each word's probability without context, smoothed towards the uniform distribution. */
+export function estimateUnigrams(
+  { counts, adjusted }: Bigrams,
+  smoothing: Smoothing,
+  begin: number,
+): Float64Array {
+  const shorter = new Float64Array(counts.length).fill(1 / smoothing.predictable);
+  shorter[begin] = 0;
+  const probabilities = new Float64Array(counts.length);
+  const level = { counts, threshold: 0, adjusted, shorter, probabilities };
+  const backoff = smootherFor(smoothing, 1)(
+    level,
+    0,
+    counts.length,
+    smoothing.constants.length === 1,
+  );
+  return probabilities.map((own, word) => (counts[word] > 0 ? own : backoff * shorter[word]));
+}
+
+function estimate(
+  counted: CountLevel[],
+  bigrams: Bigrams | undefined,
+  { smoothing, unigrams, begin }: EstimateParameters,
+): ModelLevel[] {
+  const levels = bigrams ? withAllBigrams(counted, bigrams) : counted;
+  const continuations = usesContinuations(smoothing.method);
+  let below = unigrams;
+  return levels.map(({ counts, ...level }, depth) => {
+    const distributions = {
+      counts,
+      threshold: smoothing.thresholds[depth + 1],
+      adjusted:
+        depth === 0 && bigrams ? bigrams.adjusted : smoothingCounts(levels, depth, continuations),
+      shorter: gather(below, level.lower),
+      probabilities: (below = new Float64Array(counts.length)),
+    };
+    const smoother = smootherFor(smoothing, depth + 2);
+    const highest = depth + 1 === levels.length;
+    return { ...level, ...smoothLevel(levels[depth], distributions, smoother, highest, begin) };
+  });
+}
+
+function gather(values: Float64Array, indices: Int32Array): Float64Array {
+  const gathered = new Float64Array(indices.length);
+  for (let index = 0; index < indices.length; index++) gathered[index] = values[indices[index]];
+  return gathered;
+}
+
+function smoothLevel(
+  { firstWords, starts }: CountLevel,
+  distributions: Distributions,
+  smoother: Smoother,
+  highest: boolean,
+  begin: number,
+): Pick<ModelLevel, 'logProbabilities' | 'backoffs'> {
+  const { counts, threshold, shorter, probabilities } = distributions;
+  const logProbabilities = new Float32Array(counts.length);
+  const backoffs = new Float32Array(firstWords.length);
+  for (let context = 0; context < firstWords.length; context++) {
+    const from = starts[context];
+    const to = starts[context + 1];
+    const backoff = smoother(distributions, from, to, highest || firstWords[context] === begin);
+    let isState = false;
+    for (let entry = from; entry < to; entry++) {
+      if (counts[entry] > threshold) {
+        logProbabilities[entry] = Math.log(probabilities[entry]) * Math.LOG10E;
+        isState = true;
+      } else {
+        logProbabilities[entry] = NaN;
+        probabilities[entry] = backoff * shorter[entry];
+      }
+    }
+    backoffs[context] = isState ? Math.log(backoff) * Math.LOG10E : NaN;
+  }
+  return { logProbabilities, backoffs };
+}
