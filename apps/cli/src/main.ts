@@ -10,6 +10,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['corpus', 'prepare text for training', () => import('./commands/corpus.js')],
   ['eval', 'score an output against its reference', () => import('./commands/eval.js')],
   ['align', 'align the words of parallel text', () => import('./commands/align.js')],
+  ['mt', 'train and run translation systems', () => import('./commands/mt.js')],
   ['phrase', 'build phrase tables', () => import('./commands/phrase.js')],
   ['inspect', 'describe a model file', () => import('./commands/inspect.js')],
 ];

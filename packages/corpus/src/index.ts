@@ -37,3 +37,10 @@ export { cutShards, shardCorpus, shardParallelCorpus, type ShardSize } from './s
 export { fromLines, toSource, type TextInput, type TextSource } from './text-source.js';
 export { HASH_START, hashByte, NO_WORD, Vocabulary } from './vocabulary.js';
 export { writeText } from './write-text.js';
+export { selectPairs } from './select-pairs.js';
+export {
+  DEFAULT_PAIR_LIMITS,
+  problemOf,
+  type PairLimits,
+  type PairProblem,
+} from './usable-pairs.js';

@@ -18,3 +18,14 @@ export {
   trainPhraseTable,
   type PhraseTableOptions,
 } from './training/train-table.js';
+export type { SystemComponents } from './system/components.js';
+export {
+  loadSystem,
+  loadSystemRecord,
+  saveSystem,
+  SYSTEM_KIND,
+  type SystemRecord,
+} from './system/system-file.js';
+export { TranslationSystem } from './system/translation-system.js';
+export type { DevPair } from './tuning/dev-pair.js';
+export { importMoses } from './moses/import.js';

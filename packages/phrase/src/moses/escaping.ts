@@ -22,8 +22,8 @@ export function escapeWord(word: string): string {
   return word.replace(SPECIAL, (character) => ENTITIES.get(character) ?? character);
 }
 
-export function unescapeWord(word: string): string {
-  return word.replace(ESCAPED, (entity) => CHARACTERS.get(entity) ?? entity);
+export function unescapeText(text: string): string {
+  return text.replace(ESCAPED, (entity) => CHARACTERS.get(entity) ?? entity);
 }
 
 export function wordsOf(vocabulary: Vocabulary): string[] {

@@ -1,0 +1,43 @@
+import { toSentences, type AlignedShard, type ParallelCorpus } from '@noisy-channel/corpus';
+import type { DevPair } from '@noisy-channel/phrase';
+
+/**
+ * A dictionary as sentence pairs in which every word is linked to every other, so that each gives
+ * just itself as a phrase pair. Its words join the corpus's vocabularies.
+ */
+export function dictionaryShard(
+  entries: readonly DevPair[],
+  { source, target }: ParallelCorpus,
+  maxLength: number,
+  onWarning?: (message: string) => void,
+): AlignedShard {
+  const filled = entries.filter((entry) => entry.source.length + entry.target.length > 0);
+  const kept = filled.filter((entry) =>
+    [entry.source, entry.target].every(({ length }) => length > 0 && length <= maxLength),
+  );
+  if (kept.length < filled.length) {
+    const skipped = `skipped ${filled.length - kept.length} of ${filled.length} dictionary entries`;
+    onWarning?.(`${skipped}: each side needs from 1 to ${maxLength} tokens.`);
+  }
+  const linked = (side: 0 | 1): ReturnType<typeof toSentences> =>
+    toSentences(
+      kept.map((entry) =>
+        entry.source.flatMap((_, from) => entry.target.map((_, to) => [from, to][side])),
+      ),
+    );
+  const [from, to] = [linked(0), linked(1)];
+  return {
+    firstPair: source.sentenceCount,
+    source: toSentences(
+      kept.map((entry) => entry.source.map((word) => source.vocabulary.add(word))),
+    ),
+    target: toSentences(
+      kept.map((entry) => entry.target.map((word) => target.vocabulary.add(word))),
+    ),
+    links: {
+      offsets: from.offsets,
+      source: new Uint16Array(from.tokens),
+      target: new Uint16Array(to.tokens),
+    },
+  };
+}
