@@ -6,6 +6,7 @@ export {
   type AStarResult,
   type SearchSpace,
 } from './a-star.js';
+export { combine } from './combined-context.js';
 export type { ContextModel } from './context-model.js';
 export { toDot, toOpenFst, type LabelText } from './formats.js';
 export { goalOf, HypergraphBuilder, NO_LABEL, tailOf, type Hypergraph } from './hypergraph.js';
@@ -13,8 +14,10 @@ export { edgePosteriors, inside, insideOutside, type InsideOutside } from './ins
 export { derivations, kBest, type Derivation, type KBestOptions } from './k-best.js';
 export { LatticeSpace } from './lattice-space.js';
 export { NGramContext, type NGramContextOptions } from './n-gram-context.js';
+export { OptimisticContext, type OptimisticContextOptions } from './optimistic-context.js';
 export { prune } from './prune.js';
 export { coarseToFine, refine, type RefineOptions } from './refine.js';
+export { ScoreBounds } from './score-bounds.js';
 export {
   COUNTING,
   expectationSemiring,

@@ -1,15 +1,6 @@
+import type { LanguageModel } from '@noisy-channel/lm';
 import type { ContextModel } from './context-model.js';
 import { LABEL_IS_WORD, type WordsOf } from './yields.js';
-
-/** What search needs of a language model. */
-export interface NGramScorer {
-  readonly beginState: number;
-  readonly endOfSentence: number;
-  readonly nextState: number;
-  /** A log10 probability. Sets `nextState`. */
-  score(state: number, word: number): number;
-  shorten(state: number, length: number): number;
-}
 
 export interface NGramContextOptions {
   /** Multiplies the natural logs of the probabilities. The default is 1. */
@@ -29,7 +20,7 @@ export class NGramContext implements ContextModel {
   private readonly contextLength: number | undefined;
 
   constructor(
-    private readonly model: NGramScorer,
+    private readonly model: LanguageModel,
     { weight = 1, wordsOf = LABEL_IS_WORD, contextLength }: NGramContextOptions = {},
   ) {
     this.scale = weight * Math.LN10;
