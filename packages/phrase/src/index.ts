@@ -29,3 +29,23 @@ export {
 export { TranslationSystem } from './system/translation-system.js';
 export type { DevPair } from './tuning/dev-pair.js';
 export { importMoses } from './moses/import.js';
+export { formatMosesNbest, type MosesFields } from './search/moses-nbest.js';
+export {
+  checkSearchOptions,
+  DEFAULT_BEAM,
+  DEFAULT_SEARCH,
+  MAX_BEAM,
+  MAX_NBEST,
+  MAX_WORDS,
+  SEARCHES,
+  type Search,
+  type SearchOptions,
+  type TranslateOptions,
+} from './search/settings.js';
+export type {
+  Constraints,
+  ExtraOption,
+  TranslatedPhrase,
+  Translation,
+} from './search/translation.js';
+export { Translator, type TranslationLattice } from './search/translator.js';

@@ -1,0 +1,76 @@
+import type { TranslationSystem } from '../system/translation-system.js';
+import { NO_PHRASE } from '../table/phrase-table.js';
+import { EntryRanker } from './entry-ranker.js';
+import { ExtraOptions } from './extra-options.js';
+import { OptionTable } from './option-table.js';
+import type { Constraints } from './translation.js';
+
+/** Moses' value for an unknown word. */
+const UNKNOWN_WORD = -100;
+
+/** Finds every way to translate a stretch of a sentence. Every token gets at least one. */
+export class OptionCollector {
+  /** Filled anew by each `collect`. */
+  readonly options: OptionTable;
+  private readonly ranker: EntryRanker;
+  private readonly longestPhrase: number;
+  private readonly unknownWordFeatures: Float64Array;
+
+  constructor(private readonly system: TranslationSystem) {
+    this.options = new OptionTable(system);
+    this.ranker = new EntryRanker(system);
+    this.longestPhrase = Math.max(1, ...system.tables.map(({ table }) => table.maxSourceLength));
+    this.unknownWordFeatures = new Float64Array(system.weights.length);
+    this.unknownWordFeatures[system.offsets.unknownWordPenalty] = UNKNOWN_WORD;
+  }
+
+  /** False if it was stopped. */
+  collect(tokens: readonly string[], constraints: Constraints, shouldStop: () => boolean): boolean {
+    const { system, options } = this;
+    const words = new Int32Array(tokens.length);
+    for (let at = 0; at < tokens.length; at++) words[at] = system.sourceVocabulary.idOf(tokens[at]);
+    const extras = new ExtraOptions(system, tokens.length, constraints.extraOptions ?? []);
+    options.reset(tokens.length);
+    for (let start = 0; start < tokens.length; start++) {
+      if (shouldStop()) return false;
+      options.openPosition();
+      const last = Math.max(start + this.longestPhrase, extras.furthestEnd(start));
+      let isFree = true;
+      for (let end = start + 1; end <= Math.min(last, tokens.length); end++) {
+        isFree &&= !extras.isTaken(end - 1);
+        if (isFree) this.addEntries(words, start, end, constraints.allows);
+        extras.forSpan(start, end, !isFree)?.forEach((extra) => {
+          options.addLoose(extra);
+        });
+        const isTranslated = options.closeSpan(start, end);
+        if (!isTranslated && isFree && end === start + 1) this.addCopy(tokens[start], start);
+      }
+    }
+    options.openPosition();
+    return true;
+  }
+
+  private addEntries(
+    words: Int32Array,
+    start: number,
+    end: number,
+    allows: Constraints['allows'],
+  ): void {
+    const { system, ranker } = this;
+    for (let index = 0; index < system.tables.length; index++) {
+      const { table } = system.tables[index];
+      const phrase = table.find(words, start, end);
+      if (phrase === NO_PHRASE) continue;
+      ranker.rank(index, phrase, allows && ((entry) => allows(start, end, table.targetOf(entry))));
+      const { entries, scores, estimates } = ranker;
+      for (let at = ranker.first; at < ranker.end; at++) {
+        this.options.addEntry(index, entries.values[at], scores.values[at], estimates.values[at]);
+      }
+    }
+  }
+
+  private addCopy(token: string, position: number): void {
+    this.options.addLoose({ target: [token], features: this.unknownWordFeatures, links: [0, 0] });
+    this.options.closeSpan(position, position + 1);
+  }
+}

@@ -1,0 +1,25 @@
+import type { ContextModel } from '@noisy-channel/decode';
+import { REORDERING_COLUMNS } from '../table/table-arrays.js';
+import type { OptionTable } from './option-table.js';
+import { FORWARD } from './reordering.js';
+
+/**
+ * A score that no translation exceeds, found in linear time: every phrase gets the best
+ * neighbours, orientation and jump that it could have. `optimistic` starts after any history.
+ */
+export function looseBound(options: OptionTable, optimistic: ContextModel, limit: number): number {
+  const bestJump = Math.max(0, -options.distortionWeight * limit);
+  const upTo = new Float64Array(options.length + 1).fill(-Infinity, 1);
+  for (let option = options.firstOption.values[1]; option < options.optionCount; option++) {
+    const at = REORDERING_COLUMNS * option;
+    const backward = options.reordering.values.subarray(at, at + FORWARD);
+    const forward = options.reordering.values.subarray(at + FORWARD, at + REORDERING_COLUMNS);
+    // The last phrase has no forward score, hence the 0.
+    const reordering = Math.max(...backward) + Math.max(0, ...forward);
+    const score = options.scores.values[option] + optimistic.step(optimistic.start, option);
+    const span = options.spans.values[option];
+    const [start, end] = [options.starts.values[span], options.ends.values[span]];
+    upTo[end] = Math.max(upTo[end], upTo[start] + score + reordering + bestJump);
+  }
+  return upTo[options.length] + optimistic.finish(optimistic.start);
+}
