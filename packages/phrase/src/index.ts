@@ -49,3 +49,5 @@ export type {
   Translation,
 } from './search/translation.js';
 export { Translator, type TranslationLattice } from './search/translator.js';
+export { Glossary, type Term } from './text/glossary.js';
+export { TextTranslator, type TextOptions, type TranslatedLine } from './text/text-translator.js';

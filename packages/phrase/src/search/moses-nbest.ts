@@ -1,6 +1,10 @@
-import { FeatureKind } from '@noisy-channel/schema/phrase/v1/system';
-import type { TranslationSystem } from '../system/translation-system.js';
-import type { Translation } from './translation.js';
+import type { TranslatedPhrase, Translation } from './translation.js';
+
+/** What a list shows of a translation, whether a server or this process made it. */
+export interface ListedTranslation extends Pick<Translation, 'score' | 'features' | 'alignment'> {
+  text: string;
+  phrases: Omit<TranslatedPhrase, 'table' | 'entry'>[];
+}
 
 export interface MosesFields {
   /** Adds the phrases, as Moses' `-include-segmentation-in-n-best` does. */
@@ -14,17 +18,16 @@ export interface MosesFields {
  * Moses, the penalty for unknown words is in the total but not among the features.
  */
 export function formatMosesNbest(
-  system: TranslationSystem,
   sentence: number,
-  translation: Translation,
+  translation: ListedTranslation,
   { segmentation = false, alignment = false }: MosesFields = {},
 ): string {
-  const features = system.features
-    .filter(({ kind }) => kind !== FeatureKind.FEATURE_KIND_UNKNOWN_WORD_PENALTY)
-    .map(({ name }) => `${name}= ${translation.features[name].map(sixDigits).join(' ')}`);
+  const features = Object.entries(translation.features)
+    .filter(([name]) => !name.startsWith('UnknownWordPenalty'))
+    .map(([name, values]) => `${name}= ${values.map(sixDigits).join(' ')}`);
   const fields = [
     String(sentence),
-    translation.words.join(' ').replaceAll('|', '&#124;'),
+    translation.text.replaceAll('|', '&#124;'),
     features.join(' '),
     sixDigits(translation.score),
   ];
