@@ -12,6 +12,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['align', 'align the words of parallel text', () => import('./commands/align.js')],
   ['mt', 'train and run translation systems', () => import('./commands/mt.js')],
   ['phrase', 'build phrase tables', () => import('./commands/phrase.js')],
+  ['serve', 'serve models over gRPC', () => import('./commands/serve.js')],
   ['inspect', 'describe a model file', () => import('./commands/inspect.js')],
 ];
 

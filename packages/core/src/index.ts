@@ -1,4 +1,5 @@
 export { checkWritable, writeAtomically, type Chunks } from './atomic-file.js';
+export { collectGarbage } from './collect-garbage.js';
 export {
   fileError,
   fromOutcome,

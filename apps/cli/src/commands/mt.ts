@@ -2,11 +2,13 @@ import type { Command } from 'commander';
 import { withExample } from '../help.js';
 import { defineImport } from './mt/import.js';
 import { defineTrain } from './mt/train.js';
+import { defineTranslate } from './mt/translate.js';
 
 export function define(command: Command): void {
   withExample(command, 'noisy mt train train.de train.en -o de-en.noisy').description(
     'Train, tune and run phrase-based translation systems.',
   );
   defineTrain(command.command('train'));
+  defineTranslate(command.command('translate'));
   defineImport(command.command('import'));
 }

@@ -7,8 +7,10 @@ import {
   type CallOptions,
   type ChannelCredentials,
   Client,
+  type ClientDuplexStream,
   type ClientOptions,
   type ClientUnaryCall,
+  type handleBidiStreamingCall,
   type handleUnaryCall,
   makeGenericClientConstructor,
   type Metadata,
@@ -20,23 +22,586 @@ export const protobufPackage = "noisy.decoder.v1";
 
 export const protobufFileName = "noisy/decoder/v1/decoder.proto";
 
+export interface ListModelsRequest {
+}
+
+export interface ListModelsResponse {
+  models: ModelInfo[];
+}
+
+export interface ModelInfo {
+  name: string;
+  /** As `noisy inspect` prints it, such as "translation-system". */
+  kind: string;
+  /** The methods that the model answers, such as "Translate". */
+  methods: string[];
+  /** The size of its arrays in memory. */
+  bytes: number;
+  /** 1 at the start, and one more each time that the model's file is replaced. */
+  revision: number;
+}
+
+/** One of the named scores whose weighted sum is a result's total. */
+export interface Feature {
+  name: string;
+  values: number[];
+}
+
+export interface Link {
+  source: number;
+  target: number;
+  /** From 0 to 1; given by Align only. */
+  confidence: number;
+}
+
 export interface TranslateRequest {
-  /** The model's file name without its extension. May be empty when only one model can translate. */
   model: string;
+  /** Raw text, unless the system was trained on tokenised text or imported. */
   text: string;
+  /** "beam", "coarse-to-fine" or "astar"; empty for the default. */
+  search: string;
+  /** How many distinct results to return at most; 0 for 1. */
+  nbest: number;
+  /** How widely to search, as the command's --beam; 0 for the default. */
+  beam: number;
+  /** Translations that must be used wherever their source terms occur. */
+  glossary: Term[];
+}
+
+export interface Term {
+  source: string;
+  target: string;
 }
 
 export interface TranslateResponse {
+  /** The best first. */
   translations: Translation[];
+  /** The tokens that source positions refer to. */
+  sourceWords: string[];
 }
 
 export interface Translation {
   text: string;
+  /** The weighted sum of the features, on Moses' scale. */
+  score: number;
+  features: Feature[];
+  alignment: Link[];
+  /** Whether the search proved that no translation scores higher. */
+  optimal: boolean;
+  /** From A*: a score that no translation exceeds. */
+  upperBound?:
+    | number
+    | undefined;
+  /** The tokens that target positions refer to. */
+  words: string[];
+  /** In the order of the translation. */
+  phrases: Phrase[];
+}
+
+export interface Phrase {
+  sourceStart: number;
+  sourceEnd: number;
+  targetStart: number;
+  targetEnd: number;
+}
+
+export interface RecognizeRequest {
+  model: string;
+  /** The bytes of a WAV, FLAC, MP3 or SPHERE file. */
+  audio: Uint8Array;
+  /** "beam", "coarse-to-fine" or "astar"; empty for the default. */
+  search: string;
+  /** How many distinct results to return at most; 0 for 1. */
+  nbest: number;
+  /** How widely to search, as the command's --beam; 0 for the default. */
+  beam: number;
+}
+
+/** Only the first message's settings count; later ones need only `samples`. */
+export interface RecognizeStreamRequest {
+  model: string;
+  /** The next samples of one channel, as 16-bit little-endian integers. */
+  samples: Uint8Array;
+  /** In hertz. */
+  sampleRate: number;
+  /** As in RecognizeRequest. These apply to the final result. */
+  search: string;
+  nbest: number;
+  beam: number;
+}
+
+export interface RecognizeResponse {
+  /** The best first. A partial result has one, with only its text. */
+  transcripts: Transcript[];
+  /** Whether a later response will replace this one. */
+  partial: boolean;
+}
+
+export interface Transcript {
+  text: string;
+  /** The weighted sum of the features, in natural logs. */
+  score: number;
+  features: Feature[];
+  words: TimedWord[];
+  /** Whether the search proved that no transcript scores higher. */
+  optimal: boolean;
+}
+
+export interface TimedWord {
+  word: string;
+  /** In seconds from the start of the audio. */
+  start: number;
+  end: number;
+  /** From 0 to 1. */
+  confidence: number;
+}
+
+export interface OrderRequest {
+  model: string;
+  /** The words, parted by spaces, in any order. */
+  text: string;
+  /** "beam", "coarse-to-fine" or "astar"; empty for the default. */
+  search: string;
+  /** How many distinct results to return at most; 0 for 1. */
+  nbest: number;
+  /** How widely to search, as the command's --beam; 0 for the default. */
+  beam: number;
+  /** Further words, as phrases that each stay together. */
+  phrases: string[];
+}
+
+export interface OrderResponse {
+  /** The best first. */
+  orderings: Ordering[];
+}
+
+export interface Ordering {
+  text: string;
+  /** The weighted sum of the features. */
+  score: number;
+  features: Feature[];
+  /** Whether the search proved that no order scores higher. */
+  optimal: boolean;
+}
+
+export interface ScoreRequest {
+  model: string;
+  /** One tokenised sentence. */
+  text: string;
+}
+
+export interface ScoreResponse {
+  /** The sentence's log10 probability, with <s> as context and </s> scored. */
+  score: number;
+  /** Each word, and </s> last. */
+  words: ScoredWord[];
+}
+
+export interface ScoredWord {
+  word: string;
+  /** Its log10 probability after the words before it. */
+  score: number;
+  /** The length of the n-gram that the model matched. */
+  length: number;
+  /** Whether the word is outside the model's vocabulary. */
+  unknown: boolean;
+}
+
+export interface PredictRequest {
+  model: string;
+  /** The tokenised start of a sentence; may be empty. */
+  text: string;
+  /** How many words to return at most; 0 for 10. */
+  count: number;
+}
+
+export interface PredictResponse {
+  /** The likeliest first. */
+  predictions: Prediction[];
+}
+
+export interface Prediction {
+  word: string;
+  /** Its log10 probability. */
   score: number;
 }
 
+export interface AlignRequest {
+  model: string;
+  /** Tokenised sentences. */
+  source: string;
+  target: string;
+}
+
+export interface AlignResponse {
+  links: Link[];
+  /** How well the two translate each other, as `noisy align score` prints it: higher is better. */
+  score: number;
+}
+
+function createBaseListModelsRequest(): ListModelsRequest {
+  return {};
+}
+
+export const ListModelsRequest: MessageFns<ListModelsRequest> = {
+  encode(_: ListModelsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListModelsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListModelsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<ListModelsRequest>): ListModelsRequest {
+    return ListModelsRequest.fromPartial(base ?? {});
+  },
+  fromPartial(_: DeepPartial<ListModelsRequest>): ListModelsRequest {
+    const message = createBaseListModelsRequest();
+    return message;
+  },
+};
+
+function createBaseListModelsResponse(): ListModelsResponse {
+  return { models: [] };
+}
+
+export const ListModelsResponse: MessageFns<ListModelsResponse> = {
+  encode(message: ListModelsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.models) {
+      ModelInfo.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListModelsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListModelsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.models.push(ModelInfo.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<ListModelsResponse>): ListModelsResponse {
+    return ListModelsResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ListModelsResponse>): ListModelsResponse {
+    const message = createBaseListModelsResponse();
+    message.models = object.models?.map((e) => ModelInfo.fromPartial(e)) || [];
+    return message;
+  },
+};
+
+function createBaseModelInfo(): ModelInfo {
+  return { name: "", kind: "", methods: [], bytes: 0, revision: 0 };
+}
+
+export const ModelInfo: MessageFns<ModelInfo> = {
+  encode(message: ModelInfo, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.name !== "") {
+      writer.uint32(10).string(message.name);
+    }
+    if (message.kind !== "") {
+      writer.uint32(18).string(message.kind);
+    }
+    for (const v of message.methods) {
+      writer.uint32(26).string(v!);
+    }
+    if (message.bytes !== 0) {
+      writer.uint32(32).uint64(message.bytes);
+    }
+    if (message.revision !== 0) {
+      writer.uint32(40).uint32(message.revision);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ModelInfo {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseModelInfo();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.methods.push(reader.string());
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.bytes = longToNumber(reader.uint64());
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.revision = reader.uint32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<ModelInfo>): ModelInfo {
+    return ModelInfo.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ModelInfo>): ModelInfo {
+    const message = createBaseModelInfo();
+    message.name = object.name ?? "";
+    message.kind = object.kind ?? "";
+    message.methods = object.methods?.map((e) => e) || [];
+    message.bytes = object.bytes ?? 0;
+    message.revision = object.revision ?? 0;
+    return message;
+  },
+};
+
+function createBaseFeature(): Feature {
+  return { name: "", values: [] };
+}
+
+export const Feature: MessageFns<Feature> = {
+  encode(message: Feature, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.name !== "") {
+      writer.uint32(10).string(message.name);
+    }
+    if (message.values.length !== 0) {
+      writer.uint32(18).fork();
+      for (const v of message.values) {
+        writer.double(v);
+      }
+      writer.join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Feature {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFeature();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag === 17) {
+              message.values.push(reader.double());
+
+              continue;
+            }
+
+            if (tag === 18) {
+              const end2 = reader.uint32() + reader.pos;
+              while (reader.pos < end2) {
+                message.values.push(reader.double());
+              }
+
+              continue;
+            }
+
+            break;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<Feature>): Feature {
+    return Feature.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Feature>): Feature {
+    const message = createBaseFeature();
+    message.name = object.name ?? "";
+    message.values = object.values?.map((e) => e) || [];
+    return message;
+  },
+};
+
+function createBaseLink(): Link {
+  return { source: 0, target: 0, confidence: 0 };
+}
+
+export const Link: MessageFns<Link> = {
+  encode(message: Link, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.source !== 0) {
+      writer.uint32(8).uint32(message.source);
+    }
+    if (message.target !== 0) {
+      writer.uint32(16).uint32(message.target);
+    }
+    if (message.confidence !== 0) {
+      writer.uint32(25).double(message.confidence);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Link {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLink();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.source = reader.uint32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.target = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.confidence = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<Link>): Link {
+    return Link.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Link>): Link {
+    const message = createBaseLink();
+    message.source = object.source ?? 0;
+    message.target = object.target ?? 0;
+    message.confidence = object.confidence ?? 0;
+    return message;
+  },
+};
+
 function createBaseTranslateRequest(): TranslateRequest {
-  return { model: "", text: "" };
+  return { model: "", text: "", search: "", nbest: 0, beam: 0, glossary: [] };
 }
 
 export const TranslateRequest: MessageFns<TranslateRequest> = {
@@ -46,6 +611,18 @@ export const TranslateRequest: MessageFns<TranslateRequest> = {
     }
     if (message.text !== "") {
       writer.uint32(18).string(message.text);
+    }
+    if (message.search !== "") {
+      writer.uint32(26).string(message.search);
+    }
+    if (message.nbest !== 0) {
+      writer.uint32(32).uint32(message.nbest);
+    }
+    if (message.beam !== 0) {
+      writer.uint32(40).uint32(message.beam);
+    }
+    for (const v of message.glossary) {
+      Term.encode(v!, writer.uint32(50).fork()).join();
     }
     return writer;
   },
@@ -79,6 +656,38 @@ export const TranslateRequest: MessageFns<TranslateRequest> = {
             message.text = reader.string();
             continue;
           }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.search = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.nbest = reader.uint32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.beam = reader.uint32();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.glossary.push(Term.decode(reader, reader.uint32()));
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -98,18 +707,92 @@ export const TranslateRequest: MessageFns<TranslateRequest> = {
     const message = createBaseTranslateRequest();
     message.model = object.model ?? "";
     message.text = object.text ?? "";
+    message.search = object.search ?? "";
+    message.nbest = object.nbest ?? 0;
+    message.beam = object.beam ?? 0;
+    message.glossary = object.glossary?.map((e) => Term.fromPartial(e)) || [];
+    return message;
+  },
+};
+
+function createBaseTerm(): Term {
+  return { source: "", target: "" };
+}
+
+export const Term: MessageFns<Term> = {
+  encode(message: Term, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.source !== "") {
+      writer.uint32(10).string(message.source);
+    }
+    if (message.target !== "") {
+      writer.uint32(18).string(message.target);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Term {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseTerm();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.source = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.target = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<Term>): Term {
+    return Term.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Term>): Term {
+    const message = createBaseTerm();
+    message.source = object.source ?? "";
+    message.target = object.target ?? "";
     return message;
   },
 };
 
 function createBaseTranslateResponse(): TranslateResponse {
-  return { translations: [] };
+  return { translations: [], sourceWords: [] };
 }
 
 export const TranslateResponse: MessageFns<TranslateResponse> = {
   encode(message: TranslateResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     for (const v of message.translations) {
       Translation.encode(v!, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.sourceWords) {
+      writer.uint32(18).string(v!);
     }
     return writer;
   },
@@ -135,6 +818,14 @@ export const TranslateResponse: MessageFns<TranslateResponse> = {
             message.translations.push(Translation.decode(reader, reader.uint32()));
             continue;
           }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.sourceWords.push(reader.string());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -153,12 +844,22 @@ export const TranslateResponse: MessageFns<TranslateResponse> = {
   fromPartial(object: DeepPartial<TranslateResponse>): TranslateResponse {
     const message = createBaseTranslateResponse();
     message.translations = object.translations?.map((e) => Translation.fromPartial(e)) || [];
+    message.sourceWords = object.sourceWords?.map((e) => e) || [];
     return message;
   },
 };
 
 function createBaseTranslation(): Translation {
-  return { text: "", score: 0 };
+  return {
+    text: "",
+    score: 0,
+    features: [],
+    alignment: [],
+    optimal: false,
+    upperBound: undefined,
+    words: [],
+    phrases: [],
+  };
 }
 
 export const Translation: MessageFns<Translation> = {
@@ -168,6 +869,24 @@ export const Translation: MessageFns<Translation> = {
     }
     if (message.score !== 0) {
       writer.uint32(17).double(message.score);
+    }
+    for (const v of message.features) {
+      Feature.encode(v!, writer.uint32(26).fork()).join();
+    }
+    for (const v of message.alignment) {
+      Link.encode(v!, writer.uint32(34).fork()).join();
+    }
+    if (message.optimal !== false) {
+      writer.uint32(40).bool(message.optimal);
+    }
+    if (message.upperBound !== undefined) {
+      writer.uint32(49).double(message.upperBound);
+    }
+    for (const v of message.words) {
+      writer.uint32(58).string(v!);
+    }
+    for (const v of message.phrases) {
+      Phrase.encode(v!, writer.uint32(66).fork()).join();
     }
     return writer;
   },
@@ -201,6 +920,54 @@ export const Translation: MessageFns<Translation> = {
             message.score = reader.double();
             continue;
           }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.features.push(Feature.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.alignment.push(Link.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.optimal = reader.bool();
+            continue;
+          }
+          case 6: {
+            if (tag !== 49) {
+              break;
+            }
+
+            message.upperBound = reader.double();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.words.push(reader.string());
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.phrases.push(Phrase.decode(reader, reader.uint32()));
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -220,14 +987,1446 @@ export const Translation: MessageFns<Translation> = {
     const message = createBaseTranslation();
     message.text = object.text ?? "";
     message.score = object.score ?? 0;
+    message.features = object.features?.map((e) => Feature.fromPartial(e)) || [];
+    message.alignment = object.alignment?.map((e) => Link.fromPartial(e)) || [];
+    message.optimal = object.optimal ?? false;
+    message.upperBound = object.upperBound ?? undefined;
+    message.words = object.words?.map((e) => e) || [];
+    message.phrases = object.phrases?.map((e) => Phrase.fromPartial(e)) || [];
     return message;
   },
 };
 
-/** Runs the models that `noisy serve` has loaded. */
+function createBasePhrase(): Phrase {
+  return { sourceStart: 0, sourceEnd: 0, targetStart: 0, targetEnd: 0 };
+}
+
+export const Phrase: MessageFns<Phrase> = {
+  encode(message: Phrase, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.sourceStart !== 0) {
+      writer.uint32(8).uint32(message.sourceStart);
+    }
+    if (message.sourceEnd !== 0) {
+      writer.uint32(16).uint32(message.sourceEnd);
+    }
+    if (message.targetStart !== 0) {
+      writer.uint32(24).uint32(message.targetStart);
+    }
+    if (message.targetEnd !== 0) {
+      writer.uint32(32).uint32(message.targetEnd);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Phrase {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBasePhrase();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.sourceStart = reader.uint32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.sourceEnd = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.targetStart = reader.uint32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.targetEnd = reader.uint32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<Phrase>): Phrase {
+    return Phrase.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Phrase>): Phrase {
+    const message = createBasePhrase();
+    message.sourceStart = object.sourceStart ?? 0;
+    message.sourceEnd = object.sourceEnd ?? 0;
+    message.targetStart = object.targetStart ?? 0;
+    message.targetEnd = object.targetEnd ?? 0;
+    return message;
+  },
+};
+
+function createBaseRecognizeRequest(): RecognizeRequest {
+  return { model: "", audio: new Uint8Array(0), search: "", nbest: 0, beam: 0 };
+}
+
+export const RecognizeRequest: MessageFns<RecognizeRequest> = {
+  encode(message: RecognizeRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.model !== "") {
+      writer.uint32(10).string(message.model);
+    }
+    if (message.audio.length !== 0) {
+      writer.uint32(18).bytes(message.audio);
+    }
+    if (message.search !== "") {
+      writer.uint32(26).string(message.search);
+    }
+    if (message.nbest !== 0) {
+      writer.uint32(32).uint32(message.nbest);
+    }
+    if (message.beam !== 0) {
+      writer.uint32(41).double(message.beam);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RecognizeRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRecognizeRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.model = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.audio = reader.bytes();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.search = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.nbest = reader.uint32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 41) {
+              break;
+            }
+
+            message.beam = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<RecognizeRequest>): RecognizeRequest {
+    return RecognizeRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<RecognizeRequest>): RecognizeRequest {
+    const message = createBaseRecognizeRequest();
+    message.model = object.model ?? "";
+    message.audio = object.audio ?? new Uint8Array(0);
+    message.search = object.search ?? "";
+    message.nbest = object.nbest ?? 0;
+    message.beam = object.beam ?? 0;
+    return message;
+  },
+};
+
+function createBaseRecognizeStreamRequest(): RecognizeStreamRequest {
+  return { model: "", samples: new Uint8Array(0), sampleRate: 0, search: "", nbest: 0, beam: 0 };
+}
+
+export const RecognizeStreamRequest: MessageFns<RecognizeStreamRequest> = {
+  encode(message: RecognizeStreamRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.model !== "") {
+      writer.uint32(10).string(message.model);
+    }
+    if (message.samples.length !== 0) {
+      writer.uint32(18).bytes(message.samples);
+    }
+    if (message.sampleRate !== 0) {
+      writer.uint32(24).uint32(message.sampleRate);
+    }
+    if (message.search !== "") {
+      writer.uint32(34).string(message.search);
+    }
+    if (message.nbest !== 0) {
+      writer.uint32(40).uint32(message.nbest);
+    }
+    if (message.beam !== 0) {
+      writer.uint32(49).double(message.beam);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RecognizeStreamRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRecognizeStreamRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.model = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.samples = reader.bytes();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.sampleRate = reader.uint32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.search = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.nbest = reader.uint32();
+            continue;
+          }
+          case 6: {
+            if (tag !== 49) {
+              break;
+            }
+
+            message.beam = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<RecognizeStreamRequest>): RecognizeStreamRequest {
+    return RecognizeStreamRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<RecognizeStreamRequest>): RecognizeStreamRequest {
+    const message = createBaseRecognizeStreamRequest();
+    message.model = object.model ?? "";
+    message.samples = object.samples ?? new Uint8Array(0);
+    message.sampleRate = object.sampleRate ?? 0;
+    message.search = object.search ?? "";
+    message.nbest = object.nbest ?? 0;
+    message.beam = object.beam ?? 0;
+    return message;
+  },
+};
+
+function createBaseRecognizeResponse(): RecognizeResponse {
+  return { transcripts: [], partial: false };
+}
+
+export const RecognizeResponse: MessageFns<RecognizeResponse> = {
+  encode(message: RecognizeResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.transcripts) {
+      Transcript.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.partial !== false) {
+      writer.uint32(16).bool(message.partial);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RecognizeResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRecognizeResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.transcripts.push(Transcript.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.partial = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<RecognizeResponse>): RecognizeResponse {
+    return RecognizeResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<RecognizeResponse>): RecognizeResponse {
+    const message = createBaseRecognizeResponse();
+    message.transcripts = object.transcripts?.map((e) => Transcript.fromPartial(e)) || [];
+    message.partial = object.partial ?? false;
+    return message;
+  },
+};
+
+function createBaseTranscript(): Transcript {
+  return { text: "", score: 0, features: [], words: [], optimal: false };
+}
+
+export const Transcript: MessageFns<Transcript> = {
+  encode(message: Transcript, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.text !== "") {
+      writer.uint32(10).string(message.text);
+    }
+    if (message.score !== 0) {
+      writer.uint32(17).double(message.score);
+    }
+    for (const v of message.features) {
+      Feature.encode(v!, writer.uint32(26).fork()).join();
+    }
+    for (const v of message.words) {
+      TimedWord.encode(v!, writer.uint32(34).fork()).join();
+    }
+    if (message.optimal !== false) {
+      writer.uint32(40).bool(message.optimal);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Transcript {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseTranscript();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.score = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.features.push(Feature.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.words.push(TimedWord.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.optimal = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<Transcript>): Transcript {
+    return Transcript.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Transcript>): Transcript {
+    const message = createBaseTranscript();
+    message.text = object.text ?? "";
+    message.score = object.score ?? 0;
+    message.features = object.features?.map((e) => Feature.fromPartial(e)) || [];
+    message.words = object.words?.map((e) => TimedWord.fromPartial(e)) || [];
+    message.optimal = object.optimal ?? false;
+    return message;
+  },
+};
+
+function createBaseTimedWord(): TimedWord {
+  return { word: "", start: 0, end: 0, confidence: 0 };
+}
+
+export const TimedWord: MessageFns<TimedWord> = {
+  encode(message: TimedWord, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.word !== "") {
+      writer.uint32(10).string(message.word);
+    }
+    if (message.start !== 0) {
+      writer.uint32(17).double(message.start);
+    }
+    if (message.end !== 0) {
+      writer.uint32(25).double(message.end);
+    }
+    if (message.confidence !== 0) {
+      writer.uint32(33).double(message.confidence);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): TimedWord {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseTimedWord();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.word = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.start = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.end = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 33) {
+              break;
+            }
+
+            message.confidence = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<TimedWord>): TimedWord {
+    return TimedWord.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<TimedWord>): TimedWord {
+    const message = createBaseTimedWord();
+    message.word = object.word ?? "";
+    message.start = object.start ?? 0;
+    message.end = object.end ?? 0;
+    message.confidence = object.confidence ?? 0;
+    return message;
+  },
+};
+
+function createBaseOrderRequest(): OrderRequest {
+  return { model: "", text: "", search: "", nbest: 0, beam: 0, phrases: [] };
+}
+
+export const OrderRequest: MessageFns<OrderRequest> = {
+  encode(message: OrderRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.model !== "") {
+      writer.uint32(10).string(message.model);
+    }
+    if (message.text !== "") {
+      writer.uint32(18).string(message.text);
+    }
+    if (message.search !== "") {
+      writer.uint32(26).string(message.search);
+    }
+    if (message.nbest !== 0) {
+      writer.uint32(32).uint32(message.nbest);
+    }
+    if (message.beam !== 0) {
+      writer.uint32(40).uint32(message.beam);
+    }
+    for (const v of message.phrases) {
+      writer.uint32(50).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): OrderRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseOrderRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.model = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.search = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.nbest = reader.uint32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.beam = reader.uint32();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.phrases.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<OrderRequest>): OrderRequest {
+    return OrderRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<OrderRequest>): OrderRequest {
+    const message = createBaseOrderRequest();
+    message.model = object.model ?? "";
+    message.text = object.text ?? "";
+    message.search = object.search ?? "";
+    message.nbest = object.nbest ?? 0;
+    message.beam = object.beam ?? 0;
+    message.phrases = object.phrases?.map((e) => e) || [];
+    return message;
+  },
+};
+
+function createBaseOrderResponse(): OrderResponse {
+  return { orderings: [] };
+}
+
+export const OrderResponse: MessageFns<OrderResponse> = {
+  encode(message: OrderResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.orderings) {
+      Ordering.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): OrderResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseOrderResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.orderings.push(Ordering.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<OrderResponse>): OrderResponse {
+    return OrderResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<OrderResponse>): OrderResponse {
+    const message = createBaseOrderResponse();
+    message.orderings = object.orderings?.map((e) => Ordering.fromPartial(e)) || [];
+    return message;
+  },
+};
+
+function createBaseOrdering(): Ordering {
+  return { text: "", score: 0, features: [], optimal: false };
+}
+
+export const Ordering: MessageFns<Ordering> = {
+  encode(message: Ordering, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.text !== "") {
+      writer.uint32(10).string(message.text);
+    }
+    if (message.score !== 0) {
+      writer.uint32(17).double(message.score);
+    }
+    for (const v of message.features) {
+      Feature.encode(v!, writer.uint32(26).fork()).join();
+    }
+    if (message.optimal !== false) {
+      writer.uint32(32).bool(message.optimal);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Ordering {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseOrdering();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.score = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.features.push(Feature.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.optimal = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<Ordering>): Ordering {
+    return Ordering.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Ordering>): Ordering {
+    const message = createBaseOrdering();
+    message.text = object.text ?? "";
+    message.score = object.score ?? 0;
+    message.features = object.features?.map((e) => Feature.fromPartial(e)) || [];
+    message.optimal = object.optimal ?? false;
+    return message;
+  },
+};
+
+function createBaseScoreRequest(): ScoreRequest {
+  return { model: "", text: "" };
+}
+
+export const ScoreRequest: MessageFns<ScoreRequest> = {
+  encode(message: ScoreRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.model !== "") {
+      writer.uint32(10).string(message.model);
+    }
+    if (message.text !== "") {
+      writer.uint32(18).string(message.text);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ScoreRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseScoreRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.model = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<ScoreRequest>): ScoreRequest {
+    return ScoreRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ScoreRequest>): ScoreRequest {
+    const message = createBaseScoreRequest();
+    message.model = object.model ?? "";
+    message.text = object.text ?? "";
+    return message;
+  },
+};
+
+function createBaseScoreResponse(): ScoreResponse {
+  return { score: 0, words: [] };
+}
+
+export const ScoreResponse: MessageFns<ScoreResponse> = {
+  encode(message: ScoreResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.score !== 0) {
+      writer.uint32(9).double(message.score);
+    }
+    for (const v of message.words) {
+      ScoredWord.encode(v!, writer.uint32(18).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ScoreResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseScoreResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.score = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.words.push(ScoredWord.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<ScoreResponse>): ScoreResponse {
+    return ScoreResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ScoreResponse>): ScoreResponse {
+    const message = createBaseScoreResponse();
+    message.score = object.score ?? 0;
+    message.words = object.words?.map((e) => ScoredWord.fromPartial(e)) || [];
+    return message;
+  },
+};
+
+function createBaseScoredWord(): ScoredWord {
+  return { word: "", score: 0, length: 0, unknown: false };
+}
+
+export const ScoredWord: MessageFns<ScoredWord> = {
+  encode(message: ScoredWord, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.word !== "") {
+      writer.uint32(10).string(message.word);
+    }
+    if (message.score !== 0) {
+      writer.uint32(17).double(message.score);
+    }
+    if (message.length !== 0) {
+      writer.uint32(24).uint32(message.length);
+    }
+    if (message.unknown !== false) {
+      writer.uint32(32).bool(message.unknown);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ScoredWord {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseScoredWord();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.word = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.score = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.length = reader.uint32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.unknown = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<ScoredWord>): ScoredWord {
+    return ScoredWord.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ScoredWord>): ScoredWord {
+    const message = createBaseScoredWord();
+    message.word = object.word ?? "";
+    message.score = object.score ?? 0;
+    message.length = object.length ?? 0;
+    message.unknown = object.unknown ?? false;
+    return message;
+  },
+};
+
+function createBasePredictRequest(): PredictRequest {
+  return { model: "", text: "", count: 0 };
+}
+
+export const PredictRequest: MessageFns<PredictRequest> = {
+  encode(message: PredictRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.model !== "") {
+      writer.uint32(10).string(message.model);
+    }
+    if (message.text !== "") {
+      writer.uint32(18).string(message.text);
+    }
+    if (message.count !== 0) {
+      writer.uint32(24).uint32(message.count);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): PredictRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBasePredictRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.model = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.count = reader.uint32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<PredictRequest>): PredictRequest {
+    return PredictRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<PredictRequest>): PredictRequest {
+    const message = createBasePredictRequest();
+    message.model = object.model ?? "";
+    message.text = object.text ?? "";
+    message.count = object.count ?? 0;
+    return message;
+  },
+};
+
+function createBasePredictResponse(): PredictResponse {
+  return { predictions: [] };
+}
+
+export const PredictResponse: MessageFns<PredictResponse> = {
+  encode(message: PredictResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.predictions) {
+      Prediction.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): PredictResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBasePredictResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.predictions.push(Prediction.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<PredictResponse>): PredictResponse {
+    return PredictResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<PredictResponse>): PredictResponse {
+    const message = createBasePredictResponse();
+    message.predictions = object.predictions?.map((e) => Prediction.fromPartial(e)) || [];
+    return message;
+  },
+};
+
+function createBasePrediction(): Prediction {
+  return { word: "", score: 0 };
+}
+
+export const Prediction: MessageFns<Prediction> = {
+  encode(message: Prediction, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.word !== "") {
+      writer.uint32(10).string(message.word);
+    }
+    if (message.score !== 0) {
+      writer.uint32(17).double(message.score);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Prediction {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBasePrediction();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.word = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.score = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<Prediction>): Prediction {
+    return Prediction.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Prediction>): Prediction {
+    const message = createBasePrediction();
+    message.word = object.word ?? "";
+    message.score = object.score ?? 0;
+    return message;
+  },
+};
+
+function createBaseAlignRequest(): AlignRequest {
+  return { model: "", source: "", target: "" };
+}
+
+export const AlignRequest: MessageFns<AlignRequest> = {
+  encode(message: AlignRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.model !== "") {
+      writer.uint32(10).string(message.model);
+    }
+    if (message.source !== "") {
+      writer.uint32(18).string(message.source);
+    }
+    if (message.target !== "") {
+      writer.uint32(26).string(message.target);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): AlignRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseAlignRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.model = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.source = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.target = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<AlignRequest>): AlignRequest {
+    return AlignRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<AlignRequest>): AlignRequest {
+    const message = createBaseAlignRequest();
+    message.model = object.model ?? "";
+    message.source = object.source ?? "";
+    message.target = object.target ?? "";
+    return message;
+  },
+};
+
+function createBaseAlignResponse(): AlignResponse {
+  return { links: [], score: 0 };
+}
+
+export const AlignResponse: MessageFns<AlignResponse> = {
+  encode(message: AlignResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.links) {
+      Link.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.score !== 0) {
+      writer.uint32(17).double(message.score);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): AlignResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseAlignResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.links.push(Link.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.score = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  create(base?: DeepPartial<AlignResponse>): AlignResponse {
+    return AlignResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<AlignResponse>): AlignResponse {
+    const message = createBaseAlignResponse();
+    message.links = object.links?.map((e) => Link.fromPartial(e)) || [];
+    message.score = object.score ?? 0;
+    return message;
+  },
+};
+
+/**
+ * Runs the models that `noisy serve` has loaded.
+ *
+ * Every request names a model: its file name without the extension. The name may be empty when
+ * only one loaded model can answer the method. Positions count from 0 and spans exclude their end.
+ *
+ * Status codes:
+ * - INVALID_ARGUMENT: the request is wrong or past a limit. The message says which.
+ * - NOT_FOUND: no such model is loaded.
+ * - RESOURCE_EXHAUSTED: the queue is full, so try again later; or the message is far too large.
+ * - DEADLINE_EXCEEDED: the call's deadline or the server's time limit stopped the search.
+ * - UNAUTHENTICATED: the `authorization: Bearer TOKEN` metadata is missing or wrong.
+ * - UNAVAILABLE: the server is shutting down, or a worker was lost. The call may be repeated.
+ */
 export type DecoderServiceService = typeof DecoderServiceService;
 export const DecoderServiceService = {
-  /** Translates one sentence. */
+  /** Lists the loaded models. */
+  listModels: {
+    path: "/noisy.decoder.v1.DecoderService/ListModels" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListModelsRequest): Buffer => Buffer.from(ListModelsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListModelsRequest => ListModelsRequest.decode(value),
+    responseSerialize: (value: ListModelsResponse): Buffer => Buffer.from(ListModelsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListModelsResponse => ListModelsResponse.decode(value),
+  },
+  /** Translates one line of text. */
   translate: {
     path: "/noisy.decoder.v1.DecoderService/Translate" as const,
     requestStream: false as const,
@@ -237,15 +2436,130 @@ export const DecoderServiceService = {
     responseSerialize: (value: TranslateResponse): Buffer => Buffer.from(TranslateResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): TranslateResponse => TranslateResponse.decode(value),
   },
+  /**
+   * Translates many lines, with one response for each request, in order. A request that fails
+   * ends the stream with its status, after the responses to all the requests before it.
+   */
+  translateStream: {
+    path: "/noisy.decoder.v1.DecoderService/TranslateStream" as const,
+    requestStream: true as const,
+    responseStream: true as const,
+    requestSerialize: (value: TranslateRequest): Buffer => Buffer.from(TranslateRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): TranslateRequest => TranslateRequest.decode(value),
+    responseSerialize: (value: TranslateResponse): Buffer => Buffer.from(TranslateResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): TranslateResponse => TranslateResponse.decode(value),
+  },
+  /** Transcribes a whole recording. */
+  recognize: {
+    path: "/noisy.decoder.v1.DecoderService/Recognize" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: RecognizeRequest): Buffer => Buffer.from(RecognizeRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): RecognizeRequest => RecognizeRequest.decode(value),
+    responseSerialize: (value: RecognizeResponse): Buffer => Buffer.from(RecognizeResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): RecognizeResponse => RecognizeResponse.decode(value),
+  },
+  /**
+   * Transcribes audio as it arrives. Partial results come whenever the best guess changes, and the
+   * final one after the client has closed its side.
+   */
+  recognizeStream: {
+    path: "/noisy.decoder.v1.DecoderService/RecognizeStream" as const,
+    requestStream: true as const,
+    responseStream: true as const,
+    requestSerialize: (value: RecognizeStreamRequest): Buffer =>
+      Buffer.from(RecognizeStreamRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): RecognizeStreamRequest => RecognizeStreamRequest.decode(value),
+    responseSerialize: (value: RecognizeResponse): Buffer => Buffer.from(RecognizeResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): RecognizeResponse => RecognizeResponse.decode(value),
+  },
+  /** Puts a bag of words in order. */
+  order: {
+    path: "/noisy.decoder.v1.DecoderService/Order" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: OrderRequest): Buffer => Buffer.from(OrderRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): OrderRequest => OrderRequest.decode(value),
+    responseSerialize: (value: OrderResponse): Buffer => Buffer.from(OrderResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): OrderResponse => OrderResponse.decode(value),
+  },
+  /** Scores a sentence with a language model. */
+  score: {
+    path: "/noisy.decoder.v1.DecoderService/Score" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ScoreRequest): Buffer => Buffer.from(ScoreRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ScoreRequest => ScoreRequest.decode(value),
+    responseSerialize: (value: ScoreResponse): Buffer => Buffer.from(ScoreResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ScoreResponse => ScoreResponse.decode(value),
+  },
+  /** Gives a language model's likeliest next words. */
+  predict: {
+    path: "/noisy.decoder.v1.DecoderService/Predict" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: PredictRequest): Buffer => Buffer.from(PredictRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): PredictRequest => PredictRequest.decode(value),
+    responseSerialize: (value: PredictResponse): Buffer => Buffer.from(PredictResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): PredictResponse => PredictResponse.decode(value),
+  },
+  /** Links the words of a sentence pair. */
+  align: {
+    path: "/noisy.decoder.v1.DecoderService/Align" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: AlignRequest): Buffer => Buffer.from(AlignRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): AlignRequest => AlignRequest.decode(value),
+    responseSerialize: (value: AlignResponse): Buffer => Buffer.from(AlignResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): AlignResponse => AlignResponse.decode(value),
+  },
 } as const;
 
 export interface DecoderServiceServer extends UntypedServiceImplementation {
-  /** Translates one sentence. */
+  /** Lists the loaded models. */
+  listModels: handleUnaryCall<ListModelsRequest, ListModelsResponse>;
+  /** Translates one line of text. */
   translate: handleUnaryCall<TranslateRequest, TranslateResponse>;
+  /**
+   * Translates many lines, with one response for each request, in order. A request that fails
+   * ends the stream with its status, after the responses to all the requests before it.
+   */
+  translateStream: handleBidiStreamingCall<TranslateRequest, TranslateResponse>;
+  /** Transcribes a whole recording. */
+  recognize: handleUnaryCall<RecognizeRequest, RecognizeResponse>;
+  /**
+   * Transcribes audio as it arrives. Partial results come whenever the best guess changes, and the
+   * final one after the client has closed its side.
+   */
+  recognizeStream: handleBidiStreamingCall<RecognizeStreamRequest, RecognizeResponse>;
+  /** Puts a bag of words in order. */
+  order: handleUnaryCall<OrderRequest, OrderResponse>;
+  /** Scores a sentence with a language model. */
+  score: handleUnaryCall<ScoreRequest, ScoreResponse>;
+  /** Gives a language model's likeliest next words. */
+  predict: handleUnaryCall<PredictRequest, PredictResponse>;
+  /** Links the words of a sentence pair. */
+  align: handleUnaryCall<AlignRequest, AlignResponse>;
 }
 
 export interface DecoderServiceClient extends Client {
-  /** Translates one sentence. */
+  /** Lists the loaded models. */
+  listModels(
+    request: ListModelsRequest,
+    callback: (error: ServiceError | null, response: ListModelsResponse) => void,
+  ): ClientUnaryCall;
+  listModels(
+    request: ListModelsRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: ListModelsResponse) => void,
+  ): ClientUnaryCall;
+  listModels(
+    request: ListModelsRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: ListModelsResponse) => void,
+  ): ClientUnaryCall;
+  /** Translates one line of text. */
   translate(
     request: TranslateRequest,
     callback: (error: ServiceError | null, response: TranslateResponse) => void,
@@ -260,6 +2574,106 @@ export interface DecoderServiceClient extends Client {
     metadata: Metadata,
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: TranslateResponse) => void,
+  ): ClientUnaryCall;
+  /**
+   * Translates many lines, with one response for each request, in order. A request that fails
+   * ends the stream with its status, after the responses to all the requests before it.
+   */
+  translateStream(): ClientDuplexStream<TranslateRequest, TranslateResponse>;
+  translateStream(options: Partial<CallOptions>): ClientDuplexStream<TranslateRequest, TranslateResponse>;
+  translateStream(
+    metadata: Metadata,
+    options?: Partial<CallOptions>,
+  ): ClientDuplexStream<TranslateRequest, TranslateResponse>;
+  /** Transcribes a whole recording. */
+  recognize(
+    request: RecognizeRequest,
+    callback: (error: ServiceError | null, response: RecognizeResponse) => void,
+  ): ClientUnaryCall;
+  recognize(
+    request: RecognizeRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: RecognizeResponse) => void,
+  ): ClientUnaryCall;
+  recognize(
+    request: RecognizeRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: RecognizeResponse) => void,
+  ): ClientUnaryCall;
+  /**
+   * Transcribes audio as it arrives. Partial results come whenever the best guess changes, and the
+   * final one after the client has closed its side.
+   */
+  recognizeStream(): ClientDuplexStream<RecognizeStreamRequest, RecognizeResponse>;
+  recognizeStream(options: Partial<CallOptions>): ClientDuplexStream<RecognizeStreamRequest, RecognizeResponse>;
+  recognizeStream(
+    metadata: Metadata,
+    options?: Partial<CallOptions>,
+  ): ClientDuplexStream<RecognizeStreamRequest, RecognizeResponse>;
+  /** Puts a bag of words in order. */
+  order(
+    request: OrderRequest,
+    callback: (error: ServiceError | null, response: OrderResponse) => void,
+  ): ClientUnaryCall;
+  order(
+    request: OrderRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: OrderResponse) => void,
+  ): ClientUnaryCall;
+  order(
+    request: OrderRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: OrderResponse) => void,
+  ): ClientUnaryCall;
+  /** Scores a sentence with a language model. */
+  score(
+    request: ScoreRequest,
+    callback: (error: ServiceError | null, response: ScoreResponse) => void,
+  ): ClientUnaryCall;
+  score(
+    request: ScoreRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: ScoreResponse) => void,
+  ): ClientUnaryCall;
+  score(
+    request: ScoreRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: ScoreResponse) => void,
+  ): ClientUnaryCall;
+  /** Gives a language model's likeliest next words. */
+  predict(
+    request: PredictRequest,
+    callback: (error: ServiceError | null, response: PredictResponse) => void,
+  ): ClientUnaryCall;
+  predict(
+    request: PredictRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: PredictResponse) => void,
+  ): ClientUnaryCall;
+  predict(
+    request: PredictRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: PredictResponse) => void,
+  ): ClientUnaryCall;
+  /** Links the words of a sentence pair. */
+  align(
+    request: AlignRequest,
+    callback: (error: ServiceError | null, response: AlignResponse) => void,
+  ): ClientUnaryCall;
+  align(
+    request: AlignRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: AlignResponse) => void,
+  ): ClientUnaryCall;
+  align(
+    request: AlignRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: AlignResponse) => void,
   ): ClientUnaryCall;
 }
 
@@ -279,6 +2693,17 @@ export type DeepPartial<T> = T extends Builtin ? T
   : T extends ReadonlyArray<infer U> ? ReadonlyArray<DeepPartial<U>>
   : T extends {} ? { [K in keyof T]?: DeepPartial<T[K]> }
   : Partial<T>;
+
+function longToNumber(int64: { toString(): string }): number {
+  const num = globalThis.Number(int64.toString());
+  if (num > globalThis.Number.MAX_SAFE_INTEGER) {
+    throw new globalThis.Error("Value is larger than Number.MAX_SAFE_INTEGER");
+  }
+  if (num < globalThis.Number.MIN_SAFE_INTEGER) {
+    throw new globalThis.Error("Value is smaller than Number.MIN_SAFE_INTEGER");
+  }
+  return num;
+}
 
 export interface MessageFns<T> {
   encode(message: T, writer?: BinaryWriter): BinaryWriter;

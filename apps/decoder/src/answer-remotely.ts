@@ -1,0 +1,48 @@
+import { status, type ServiceError } from '@grpc/grpc-js';
+import { NoisyError, type Outcome } from '@noisy-channel/core';
+import { DecoderClient, type ClientAccess, type TranslateRequest } from '@noisy-channel/rpc';
+import { inOrder } from './in-order.js';
+import type { Request, Response, UnaryMethod } from './methods.js';
+
+/** Enough calls at once to keep a few threads busy, and far fewer than a server's queue holds. */
+const CALLS_AT_ONCE = 8;
+
+/** `answerLocally`, but by the server at `address`. */
+export async function* answerRemotely<M extends UnaryMethod>(
+  address: string,
+  method: M,
+  groups: AsyncIterable<Request<M>[]>,
+  access: ClientAccess,
+): AsyncGenerator<Outcome<Response<M>>[]> {
+  const client = new DecoderClient(address, access);
+  const name = method.toLowerCase() as Lowercase<UnaryMethod>;
+  const call = client[name].bind(client) as (request: Request<M>) => Promise<Response<M>>;
+  const requests = flatten(groups);
+  const responses =
+    method === 'Translate'
+      ? (client.translateStream(requests as AsyncIterable<TranslateRequest>) as AsyncIterable<
+          Response<M>
+        >)
+      : inOrder(requests, CALLS_AT_ONCE, call);
+  try {
+    for await (const value of responses) yield [{ value }];
+  } catch (error) {
+    if (!('details' in (error as object))) throw error;
+    const { code, details } = error as ServiceError;
+    if (code !== status.INVALID_ARGUMENT) throw serverError(address, error as ServiceError);
+    yield [{ failure: { code: 'bad-input', message: details } }];
+  } finally {
+    client.close();
+  }
+}
+
+async function* flatten<T>(groups: AsyncIterable<T[]>): AsyncGenerator<T> {
+  for await (const group of groups) yield* group;
+}
+
+function serverError(address: string, cause: ServiceError): NoisyError {
+  const isMendable = cause.code === status.NOT_FOUND || cause.code === status.UNAUTHENTICATED;
+  const problem = cause.code === status.UNAVAILABLE ? 'is not available' : 'refused';
+  const message = `the server at ${address} ${problem}: ${cause.details.trim()}`;
+  return new NoisyError(isMendable ? 'bad-option' : 'system', message, { cause });
+}

@@ -1,0 +1,17 @@
+import type { ModelPart } from '@noisy-channel/schema';
+import type { Engine, Method } from './methods.js';
+
+interface Kind {
+  methods: Method[];
+  /** Imported on demand, so a thread loads only the algorithms that it runs. */
+  load(): Promise<{ createEngine(root: ModelPart): Engine }>;
+}
+
+/** The kinds of model file that can be run. */
+export const KINDS: Record<string, Kind> = {
+  'translation-system': { methods: ['Translate'], load: () => import('./engines/translation.js') },
+};
+
+export function kindsAnswering(method: Method): string[] {
+  return Object.keys(KINDS).filter((kind) => KINDS[kind].methods.includes(method));
+}

@@ -1,0 +1,1 @@
+export { serve, SERVER_DEFAULTS, type RunningServer, type ServerOptions } from './server/serve.js';
