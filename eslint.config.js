@@ -15,6 +15,7 @@ const LAYERS = [
   ['asr'],
   ['trainer', 'decoder'],
   ['cli'],
+  ['launch'],
   ['tool'],
 ];
 // These know no algorithm, and only the apps and tools may use them.

@@ -10,6 +10,7 @@ export default {
     '^@noisy-channel/([^/]+)$': [
       '<rootDir>/packages/$1/src/index.ts',
       '<rootDir>/apps/$1/src/index.ts',
+      '<rootDir>/tools/$1/src/index.ts',
     ],
     '^@noisy-channel/([^/]+)/(.+)$': [
       '<rootDir>/packages/$1/src/$2.ts',

@@ -1,10 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { NOISY } from '@noisy-channel/launch';
 import { measure, totalCost, type Cost, type Step } from './measure.js';
 import { formatComparison, formatTable, type Row } from './report.js';
-
-const NOISY = fileURLToPath(import.meta.resolve('@noisy-channel/cli/bin/noisy.js'));
 
 /** Benchmarks by name. `area/case` names let `npm run bench -- area` run a whole area. */
 export type Suite = Record<string, (bench: Bench) => void | Promise<void>>;

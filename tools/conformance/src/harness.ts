@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { NOISY } from '@noisy-channel/launch';
 
-export const NOISY: string = fileURLToPath(import.meta.resolve('@noisy-channel/cli/bin/noisy.js'));
+export { NOISY };
 
 const folder = mkdtempSync(join(tmpdir(), 'noisy-conformance-'));
 process.on('exit', () => {
