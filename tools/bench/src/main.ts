@@ -3,9 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { Bench, type Suite } from './bench.js';
+import { server } from './suites/server.js';
 
+// prettier-ignore
 const SUITES: Suite[] = [
-  //
+  server,
 ];
 
 const benchmarks = SUITES.flatMap((suite) => Object.entries(suite));
