@@ -12,7 +12,7 @@ export default {
       '<rootDir>/apps/$1/src/index.ts',
       '<rootDir>/tools/$1/src/index.ts',
     ],
-    '^@noisy-channel/([^/]+)/(.+)$': [
+    '^@noisy-channel/([^/]+)/([^/]+)$': [
       '<rootDir>/packages/$1/src/$2.ts',
       '<rootDir>/apps/$1/src/$2.ts',
     ],

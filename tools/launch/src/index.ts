@@ -41,7 +41,8 @@ export async function startServer(
     metricsUrl: place('metrics'),
     pid: server.pid ?? 0,
     stop() {
-      server.kill();
+      // A second signal would cut the draining short.
+      if (!server.killed) server.kill();
       return closed;
     },
   };

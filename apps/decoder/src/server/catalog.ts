@@ -1,4 +1,4 @@
-import { unwatchFile, watchFile } from 'node:fs';
+import { unwatchFile, watchFile, type Stats } from 'node:fs';
 import { basename } from 'node:path';
 import { status } from '@grpc/grpc-js';
 import { byteSize, NoisyError } from '@noisy-channel/core';
@@ -37,7 +37,7 @@ export class Revision {
 /** The served models by name. Each is replaced when its file changes, if the new file loads. */
 export class Catalog {
   private readonly current: Map<string, Revision> = new Map();
-  private readonly watched: Map<string, () => void> = new Map();
+  private readonly watched: Map<string, (file: Stats) => void> = new Map();
   /** Loads go one at a time, so the last change to a file is the one that stays. */
   private loading: Promise<void> = Promise.resolve();
 
@@ -53,7 +53,8 @@ export class Catalog {
       throw new NoisyError('bad-option', `two models would be named "${twice}". Rename one file.`);
     }
     for (const path of paths) {
-      const reload = (): void => {
+      const reload = (file: Stats): void => {
+        if (!file.isFile()) return;
         this.inTurn(path).catch((error: unknown) => {
           this.telemetry.modelRefused(nameOf(path), error);
         });
