@@ -12,6 +12,7 @@ export {
 export { ExactGrid } from './exact-sum.js';
 export { FloatList, IntList } from './growable.js';
 export { MaxHeap } from './heap.js';
+export { DEFAULT_CHECKPOINT_INTERVAL, type CheckpointOptions } from './job/checkpoints.js';
 export type {
   AnyJob,
   Job,
@@ -21,16 +22,19 @@ export type {
   Reducer,
   ShardContext,
 } from './job/job.js';
-export { byteSize, share } from './job/plain-data.js';
+export { readPacked, writePacked } from './job/packed-file.js';
 export {
-  DEFAULT_MEMORY,
-  releaseAll,
-  Runner,
-  type Progress,
-  type RunnerOptions,
-} from './job/runner.js';
-export { onDemand, Store, type Stored } from './job/store.js';
-export { inlineExecutor, performTask, type Executor, type Task } from './job/task.js';
+  contentHash,
+  DamagedData,
+  pack,
+  storedHash,
+  unpackStream,
+  type Allocate,
+} from './job/packed.js';
+export { byteSize, mapArrays, rewrite, share } from './job/plain-data.js';
+export { DEFAULT_MEMORY, Runner, type Progress, type RunnerOptions } from './job/runner.js';
+export { onDemand, releaseAll, Store, type Stored } from './job/store.js';
+export { inlineExecutor, performTask, type Executor, type MapStep, type Task } from './job/task.js';
 export { hashPair, PairMap } from './pair-map.js';
 export { Random } from './random.js';
 export {

@@ -22,6 +22,7 @@ export interface ShardContext<T extends JobTypes> {
   index: number;
   /** `map` may change this in place if it returns it. */
   state: T['state'] | undefined;
+  /** From any earlier round of this run: on a cluster, the last one that this node did. */
   cache: T['cache'] | undefined;
 }
 
@@ -60,6 +61,16 @@ export interface Job<T extends JobTypes> {
   map(shard: T['shard'], parameters: T['parameters'], context: ShardContext<T>): MapResult<T>;
 
   reduce?(parameters: T['parameters'], partition: number): Reducer<T>;
+
+  /**
+   * Merges what several shards gave one partition, so that a node sends less. The total must come
+   * out the same to the bit however the shards are grouped. It may change the parts in place.
+   */
+  combine?(
+    parts: T['statistics'][],
+    parameters: T['parameters'],
+    partition: number,
+  ): T['statistics'];
 
   /**
    * Ends a round; without it, the job has only one. It may change the parameters' arrays in place,

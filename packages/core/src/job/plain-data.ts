@@ -23,8 +23,10 @@ export function mapArrays(value: unknown, replace: (array: TypedArray) => unknow
 
 /** The bytes held by the typed arrays in plain data. */
 export function byteSize(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  if (ArrayBuffer.isView(value)) return value.byteLength;
   let bytes = 0;
-  mapArrays(value, (array) => (bytes += array.byteLength));
+  for (const item of Array.isArray(value) ? value : Object.values(value)) bytes += byteSize(item);
   return bytes;
 }
 

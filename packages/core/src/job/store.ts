@@ -8,11 +8,26 @@ export interface Stored<T> {
   release(): void;
   /** A cheap stand-in that another thread can {@link restore}, where there is one. */
   readonly reference?: unknown;
+  /** The size of its typed arrays, once that is known. */
+  readonly bytes?: number;
 }
 
 /** Data that is made each time it is loaded, such as a slice of a corpus. */
 export function onDemand<T>(load: () => T): Stored<T> {
-  return { load, release: () => undefined };
+  const stored = {
+    bytes: undefined as number | undefined,
+    load(): T {
+      const value = load();
+      stored.bytes ??= byteSize(value);
+      return value;
+    },
+    release: () => undefined,
+  };
+  return stored;
+}
+
+export function releaseAll(values: readonly (Stored<unknown> | undefined)[]): void {
+  for (const value of values) value?.release();
 }
 
 /** Spill files stay this small so that released values soon free their disk space. */
@@ -33,9 +48,9 @@ export class Store {
   /** Takes the value over: its arrays must not be reused as scratch space. */
   put<T>(value: T): Stored<T> {
     const bytes = byteSize(value);
-    if (this.heldBytes + bytes > this.budget) return this.spill(value);
+    if (this.heldBytes + bytes > this.budget) return this.spill(value, bytes);
     this.heldBytes += bytes;
-    return new Entry(this.keep(value), () => (this.heldBytes -= bytes));
+    return new Entry(this.keep(value), bytes, () => (this.heldBytes -= bytes));
   }
 
   close(): void {
@@ -44,11 +59,11 @@ export class Store {
     this.current = undefined;
   }
 
-  private spill<T>(value: T): Stored<T> {
+  private spill<T>(value: T, bytes: number): Stored<T> {
     if (!this.current || this.current.size >= SPILL_FILE_BYTES) this.current = new SpillFile();
     const file = this.current;
     this.liveValues.set(file, (this.liveValues.get(file) ?? 0) + 1);
-    return new Entry(file.spill(value), () => {
+    return new Entry(file.spill(value), bytes, () => {
       this.forgetOneIn(file);
     });
   }
@@ -66,6 +81,7 @@ export class Store {
 class Entry<T> implements Stored<T> {
   constructor(
     public reference: unknown,
+    readonly bytes: number,
     private free: (() => unknown) | undefined,
   ) {}
 
