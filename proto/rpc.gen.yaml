@@ -4,6 +4,7 @@ clean: true
 inputs:
   - directory: proto
     paths:
+      - proto/noisy/cluster
       - proto/noisy/decoder
 plugins:
   - local: protoc-gen-ts_proto

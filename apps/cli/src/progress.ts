@@ -2,6 +2,8 @@ import type { Progress } from '@noisy-channel/core';
 
 export interface ProgressDisplay {
   update: (progress: Progress) => void;
+  /** Prints a line that stays. */
+  log: (message: string) => void;
   stop: () => void;
 }
 
@@ -32,7 +34,12 @@ async function bars(): Promise<ProgressDisplay> {
       display.remove(bar);
       running.delete(label);
     },
+    log(message) {
+      if (running.size > 0) display.log(`${message}\n`);
+      else console.error(message);
+    },
     stop() {
+      running.clear();
       display.stop();
     },
   };
@@ -46,6 +53,7 @@ function plainLines(): ProgressDisplay {
       lastLine = performance.now();
       console.error(`${label}: ${done} of ${total}`);
     },
+    log: console.error,
     stop: () => undefined,
   };
 }

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { inlineExecutor, Runner, type RunnerOptions } from '@noisy-channel/core';
+import { inlineExecutor, Runner, type Executor, type RunnerOptions } from '@noisy-channel/core';
+import { buildId } from './build-id.js';
 import { ThreadExecutor } from './thread-executor.js';
 
 export interface ThreadRunnerOptions extends Omit<RunnerOptions, 'executor'> {
@@ -8,10 +9,21 @@ export interface ThreadRunnerOptions extends Omit<RunnerOptions, 'executor'> {
 }
 
 /** A runner on worker threads, to pass to any trainer. Close it when done. */
-export function createRunner({
-  threads = availableParallelism(),
-  ...options
-}: ThreadRunnerOptions = {}): Runner {
-  const executor = threads > 1 ? new ThreadExecutor(threads) : inlineExecutor;
-  return new Runner({ ...options, executor });
+export function createRunner(options: ThreadRunnerOptions = {}): Runner {
+  return runnerOn(localExecutor(options), options);
+}
+
+export function localExecutor({ threads = availableParallelism() }: ThreadRunnerOptions): Executor {
+  return threads > 1 ? new ThreadExecutor(threads) : inlineExecutor;
+}
+
+export function runnerOn(
+  executor: Executor,
+  { checkpoints, ...options }: ThreadRunnerOptions,
+): Runner {
+  return new Runner({
+    ...options,
+    executor,
+    checkpoints: checkpoints && { version: buildId, ...checkpoints },
+  });
 }

@@ -1,0 +1,57 @@
+import { runNode } from '@noisy-channel/trainer/cluster';
+import { Option, type Command } from 'commander';
+import { clientAccess, withClientAccessOptions, type ClientAccessFlags } from '../access.js';
+import { cacheFolder } from '../checkpoint-folder.js';
+import { withExample } from '../help.js';
+import { threadsOption } from '../options.js';
+import { memoryOption, size } from '../sizes.js';
+
+interface NodeFlags extends ClientAccessFlags {
+  cluster: string;
+  threads: number;
+  memory: number;
+  cache?: string;
+  cacheSize: number;
+  /** Started by `--trial-cluster`, which does the talking. */
+  trial?: boolean;
+}
+
+const DEFAULT_CACHE_GIBIBYTES = 4;
+
+export function define(command: Command): void {
+  withExample(
+    command,
+    'noisy node --cluster lead.example:7400 --tls-ca cluster.crt --token-file token',
+  )
+    .description(
+      'Work for the training command at an address, waiting for it and reconnecting as needed.',
+    )
+    .requiredOption('--cluster <address>', 'where the training command listens, as HOST:PORT')
+    .addOption(threadsOption())
+    .addOption(memoryOption('memory to stay within'))
+    .option('--cache <folder>', 'where to keep shards (default: ~/.cache/noisy/shards)')
+    .addOption(
+      new Option('--cache-size <size>', 'how much to keep there')
+        .argParser(size(1))
+        .default(DEFAULT_CACHE_GIBIBYTES * 2 ** 30, `${DEFAULT_CACHE_GIBIBYTES}G`),
+    );
+  withClientAccessOptions(command).addOption(new Option('--trial').hideHelp()).action(work);
+}
+
+function work(flags: NodeFlags): Promise<void> {
+  if (flags.trial) endWithParent();
+  return runNode({
+    address: flags.cluster,
+    access: clientAccess(flags),
+    threads: flags.threads,
+    memory: flags.memory,
+    cache: { folder: flags.cache ?? cacheFolder('shards'), limit: flags.cacheSize },
+    onStatus: flags.trial ? undefined : console.error,
+  });
+}
+
+/** The channel to the parent closes however that ends. */
+function endWithParent(): void {
+  if (!process.connected) process.exit();
+  process.on('disconnect', () => process.exit()).channel?.unref();
+}

@@ -1,0 +1,2 @@
+export type { Batch, Range } from './contract.js';
+export { Scheduler, type SchedulerOptions, type Slots } from './scheduler.js';

@@ -1,0 +1,1 @@
+export * from './generated/noisy/cluster/v1/cluster.js';
