@@ -9,6 +9,7 @@ interface CommandModule {
 const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
   ['corpus', 'prepare text for training', () => import('./commands/corpus.js')],
   ['eval', 'score an output against its reference', () => import('./commands/eval.js')],
+  ['lm', 'train and query language models', () => import('./commands/lm.js')],
   ['align', 'align the words of parallel text', () => import('./commands/align.js')],
   ['mt', 'train and run translation systems', () => import('./commands/mt.js')],
   ['phrase', 'build phrase tables', () => import('./commands/phrase.js')],

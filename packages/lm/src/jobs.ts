@@ -3,6 +3,7 @@ import { countBigrams } from './classes/bigram-counts.js';
 import { exchangeWords } from './classes/cluster-words.js';
 import { countJob } from './train/count-job.js';
 import { estimateJob } from './train/estimate-job.js';
+import { heldoutJob } from './train/heldout-job.js';
 import { surveyJob } from './train/partitioning.js';
 import { tallyJob } from './train/tally-job.js';
 
@@ -10,6 +11,7 @@ export const jobs: readonly AnyJob[] = [
   surveyJob,
   countJob,
   tallyJob,
+  heldoutJob,
   estimateJob,
   countBigrams,
   exchangeWords,

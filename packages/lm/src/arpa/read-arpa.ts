@@ -5,7 +5,7 @@ import { checkSize, toModel } from '../model/pack.js';
 import { asTables } from '../tables/outline.js';
 import type { WholeTables } from '../tables/section.js';
 import { newBatch, TableBuilder, type NgramBatch } from '../tables/table-builder.js';
-import { MAX_ORDER } from '../train/options.js';
+import { MAX_ORDER } from '../model/automaton.js';
 import { CURE, NgramParser } from './ngram-parser.js';
 import { adoptUnigrams, type FileUnigrams, type ModelUnigrams } from './unigrams.js';
 import { CHARACTERS_NOTE } from './write-arpa.js';

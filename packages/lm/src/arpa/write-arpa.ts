@@ -1,5 +1,6 @@
 import { BackoffReader, unigramBackoffs } from '../tables/backoff-reader.js';
 import type { ModelLevel, Tables } from '../tables/section.js';
+import { ngramCountsOf } from '../tables/sizes.js';
 import { LineWriter } from './line-writer.js';
 
 /** Other tools skip a comment before `\data\`. */
@@ -15,20 +16,16 @@ export function* formatArpa(
 ): Generator<string | Uint8Array> {
   const { vocabulary, outlines, sections } = tables;
   const writer = new LineWriter(vocabulary);
-  const counts = outlines.map((level) =>
-    level.reduce((sum, outline) => sum + outline.load().ngrams, 0),
-  );
+  const counts = ngramCountsOf(tables);
   // KenLM loads no model without a section of bigrams.
-  if (counts.length === 0) counts.push(0);
-  const header = [vocabulary.size, ...counts].map(
-    (count, index) => `ngram ${index + 1}=${count}\n`,
-  );
+  if (counts.length === 1) counts.push(0);
+  const header = counts.map((count, index) => `ngram ${index + 1}=${count}\n`);
   if (tables.characters) yield `${CHARACTERS_NOTE}\n`;
   yield `\\data\\\n${header.join('')}\n\\1-grams:\n`;
   yield* writer.lines([unigramLevel(tables)], unigramBackoffs(tables));
-  for (let depth = 0; depth < counts.length; depth++) {
+  for (let depth = 0; depth + 1 < counts.length; depth++) {
     yield `\n\\${depth + 2}-grams:\n`;
-    if (counts[depth] === 0) continue;
+    if (counts[depth + 1] === 0) continue;
     const above = outlines.at(depth + 1);
     const reader = above && new BackoffReader(above, vocabulary.size, memory);
     for (const [index, section] of sections.entries()) {

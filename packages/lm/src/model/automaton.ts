@@ -1,6 +1,8 @@
 /** The state that remembers nothing, in every kind of automaton. */
 export const EMPTY_STATE = 0;
 
+export const MAX_ORDER = 64;
+
 export type NgramVisitor = (word: number, logProbability: number, nextState: number) => void;
 
 /**

@@ -1,6 +1,10 @@
 import { NO_WORD, Vocabulary } from '@noisy-channel/corpus';
 import { messageOf, partOf, type ModelPart } from '@noisy-channel/schema';
-import { LanguageModelInfo } from '@noisy-channel/schema/lm/v1/language_model';
+import {
+  CompactAutomatonInfo,
+  LanguageModelInfo,
+} from '@noisy-channel/schema/lm/v1/language_model';
+import { CompactAutomaton } from '../compact/compact-automaton.js';
 import { markersOf } from '../words.js';
 import { contextLength, EMPTY_STATE, type Automaton, type NgramVisitor } from './automaton.js';
 import { FastAutomaton } from './fast-automaton.js';
@@ -17,6 +21,8 @@ export class LanguageModel {
   readonly ngramCounts: readonly number[];
   /** Whether the tokens are characters rather than words. */
   readonly characters: boolean;
+  /** Whether this is the small, quantised form. */
+  readonly compact: boolean;
   readonly vocabulary: Vocabulary;
   readonly unknownWord: number;
   /** `<s>`, which is only ever a context: its own probability is -99. */
@@ -40,7 +46,11 @@ export class LanguageModel {
     this.beginOfSentence = begin;
     this.endOfSentence = end;
     this.unknownWord = unknown;
-    this.automaton = new FastAutomaton(partOf(part, 'automaton'), this.vocabulary.size);
+    const ngrams = partOf(part, 'automaton');
+    this.compact = ngrams.type === CompactAutomatonInfo.$type;
+    this.automaton = this.compact
+      ? new CompactAutomaton(ngrams)
+      : new FastAutomaton(ngrams, this.vocabulary.size);
     this.stateCount = this.automaton.firstStates[this.order];
     this.score(EMPTY_STATE, begin);
     this.beginState = this.nextState;

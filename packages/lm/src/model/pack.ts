@@ -3,7 +3,7 @@ import { makePart, type ModelPart } from '@noisy-channel/schema';
 import { FastAutomatonInfo, LanguageModelInfo } from '@noisy-channel/schema/lm/v1/language_model';
 import { BackoffReader, unigramBackoffs } from '../tables/backoff-reader.js';
 import type { ModelLevel, Outline, Tables, Unigrams } from '../tables/section.js';
-import { measureLevel, type LevelSize } from '../tables/sizes.js';
+import { measureLevel, ngramCountsOf, type LevelSize } from '../tables/sizes.js';
 import { BEGIN, IMPOSSIBLE } from '../words.js';
 import { memorySink, type ArraySink } from './array-sinks.js';
 import { EMPTY_STATE } from './automaton.js';
@@ -29,13 +29,13 @@ export function packTables<Array>(
 ): ModelPart<Array | TypedArray> {
   const { size } = tables.vocabulary;
   const sizes = tables.outlines.map((outlines) => measureLevel(outlines, size));
-  const ngramCounts = [size, ...sizes.map(({ ngrams }) => ngrams)];
+  const ngramCounts = ngramCountsOf(tables);
   checkSize(ngramCounts);
   const automaton = new Packer(tables, sizes, createSink, memory).pack();
   return modelPart(tables, ngramCounts, automaton);
 }
 
-export function modelPart<Array>(
+function modelPart<Array>(
   { vocabulary, characters, unigrams }: Unigrams,
   ngramCounts: number[],
   automaton: ModelPart<Array | TypedArray>,

@@ -1,8 +1,7 @@
 import type { Stored } from '@noisy-channel/core';
-import type { Outline } from './section.js';
+import type { Outline, Tables } from './section.js';
 
 export interface LevelSize {
-  ngrams: number;
   listed: number;
   states: number;
   /** For each word, how many states end in an earlier word. */
@@ -12,10 +11,10 @@ export interface LevelSize {
 /** Adds up one level over all sections. */
 export function measureLevel(outlines: readonly Stored<Outline>[], wordCount: number): LevelSize {
   const statesBefore = new Int32Array(wordCount);
-  const size = { ngrams: 0, listed: 0, states: 0, statesBefore };
+  const size = { listed: 0, states: 0, statesBefore };
   for (const outline of outlines) {
-    const { ngrams, listed, runWords, runStates } = outline.load();
-    size.ngrams += ngrams;
+    const { listed, runWords, runStates } = outline.load();
+
     size.listed += listed;
     runWords.forEach((word, run) => (statesBefore[word] += runStates[run]));
   }
@@ -25,4 +24,12 @@ export function measureLevel(outlines: readonly Stored<Outline>[], wordCount: nu
     size.states += states;
   }
   return size;
+}
+
+/** How many n-grams there are of each length from 1. */
+export function ngramCountsOf({ vocabulary, outlines }: Tables): number[] {
+  const counts = outlines.map((level) =>
+    level.reduce((sum, outline) => sum + outline.load().ngrams, 0),
+  );
+  return [vocabulary.size, ...counts];
 }

@@ -1,7 +1,6 @@
 import { NO_WORD, Vocabulary, type Corpus } from '@noisy-channel/corpus';
 import { markersOf, modelVocabulary } from '../words.js';
 import type { Settings } from './options.js';
-import type { WordMapping } from './stream.js';
 
 /** The vocabulary of a model of this corpus. */
 export function chooseWords(
@@ -24,9 +23,4 @@ export function chooseWords(
     for (const id of ids.slice(maxVocabulary)) kept[id] = 0;
   }
   return modelVocabulary(candidates, (id) => kept[id] === 1);
-}
-
-export function mappingBetween(text: Vocabulary, model: Vocabulary): WordMapping {
-  const markers = markersOf(model);
-  return { ids: text.idsIn(model).map((id) => (id === NO_WORD ? markers.unknown : id)), markers };
 }

@@ -3,7 +3,7 @@ import type { Sentences } from '@noisy-channel/corpus';
 import type { CountLevel, Section } from '../tables/section.js';
 import { countWindows } from './count-windows.js';
 import { sectionOf, type Partitioning } from './partitioning.js';
-import { toStream, type WordMapping } from './stream.js';
+import { trainingStream, type WordMapping } from '../stream.js';
 import { WindowBuffer } from './window-buffer.js';
 
 export interface CountParameters {
@@ -45,12 +45,13 @@ export const countJob: Job<Counting> = {
   },
 };
 
-function cutWindows(
+/** The windows of each section. */
+export function cutWindows(
   shard: Sentences,
-  { order, mapping, partitioning }: CountParameters,
+  { order, mapping, partitioning }: Omit<CountParameters, 'capacity'>,
 ): (Int32Array | undefined)[] {
   const { begin } = mapping.markers;
-  const stream = toStream(shard, mapping, order);
+  const stream = trainingStream(shard, mapping, order);
   const sections = new Int32Array(stream.length);
   const sizes = new Int32Array(partitioning.splitWords.length);
   for (let at = order; at < stream.length; at++) {

@@ -2,11 +2,11 @@ import { NoisyError, type Runner, type Stored } from '@noisy-channel/core';
 import { shardCorpus, type Corpus, type Vocabulary } from '@noisy-channel/corpus';
 import { usesContinuations } from '../smoothing/methods.js';
 import type { CountLevel, Section } from '../tables/section.js';
-import { mappingBetween } from './choose-words.js';
+
 import { countJob } from './count-job.js';
 import type { Settings } from './options.js';
 import { partition, type Partitioning } from './partitioning.js';
-import type { WordMapping } from './stream.js';
+import { mappingBetween, type WordMapping } from '../stream.js';
 import { tallyJob, type Tally } from './tally-job.js';
 
 /** Counts are 32-bit integers. */
@@ -25,6 +25,8 @@ export interface Counts {
   sections: Stored<Section<CountLevel>>[];
   partitioning: Partitioning;
   tally: Tally;
+  /** How often `<s>` or `</s>` stands inside a sentence. */
+  strayMarkers: number;
 }
 
 export async function countNgrams(
@@ -57,7 +59,10 @@ export async function countNgrams(
     continuations: usesContinuations(settings.smoothing),
     splitWords: partitioning.splitWords,
   });
-  return { sections: counted.totals, partitioning, tally: tallied.totals[0].load() };
+  const tally = tallied.totals[0].load();
+  const { unknown } = mapping.markers;
+  const strayMarkers = tally.unigrams.counts[unknown] - frequencies[unknown];
+  return { sections: counted.totals, partitioning, tally, strayMarkers };
 }
 
 function contextFrequencies(

@@ -1,9 +1,12 @@
-import { NoisyError, type Runner } from '@noisy-channel/core';
+import type { Runner } from '@noisy-channel/core';
 import type { TextInput } from '@noisy-channel/corpus';
+import { checkOption, isWhole } from '../check-option.js';
+import { checkThreshold } from '../combine/prune.js';
+import type { Provenance } from '../files.js';
+import { MAX_ORDER } from '../model/automaton.js';
 import { SMOOTHING_METHODS, type SmoothingMethod } from '../smoothing/methods.js';
 
 export const DEFAULT_ORDER = 5;
-export const MAX_ORDER = 64;
 
 export interface TrainingOptions {
   /** The length of the longest n-grams; 5 by default. */
@@ -25,6 +28,10 @@ export interface TrainingOptions {
   vocabulary?: Iterable<string>;
   /** Keeps only this many of the most frequent words. */
   maxVocabulary?: number;
+  /** Prunes the finished model by entropy, with this threshold. */
+  pruneEntropy?: number;
+  /** Whether to make the compact form of the model. */
+  compact?: boolean;
   runner?: Runner;
   onWarning?: (message: string) => void;
 }
@@ -43,31 +50,32 @@ export interface Settings {
 export function settingsOf(options: TrainingOptions): Settings {
   const { order = DEFAULT_ORDER, smoothing = 'kneser-ney', addK = 1, heldout } = options;
   const { characters = false, maxVocabulary = Infinity } = options;
-  check(
+  checkOption(
     isWhole(order, 1) && order <= MAX_ORDER,
     `the order must be a whole number from 1 to ${MAX_ORDER}.`,
   );
-  check(
+  checkOption(
     SMOOTHING_METHODS.includes(smoothing),
     `the smoothing must be one of ${SMOOTHING_METHODS.join(', ')}.`,
   );
-  check(addK > 0 && Number.isFinite(addK), 'the count to add must be above 0.');
-  check(
+  checkOption(addK > 0 && Number.isFinite(addK), 'the count to add must be above 0.');
+  checkOption(
     options.addK === undefined || smoothing === 'laplace',
     'only laplace smoothing adds a count. Choose it, or leave the count out.',
   );
-  check(
+  checkOption(
     heldout !== undefined || smoothing !== 'interpolated',
     'interpolated smoothing fits its weights on held-out text. Name some with --heldout.',
   );
-  check(
+  checkOption(
     heldout === undefined || smoothing === 'interpolated',
     'only interpolated smoothing uses held-out text. Choose it, or leave the text out.',
   );
-  check(
+  checkOption(
     maxVocabulary === Infinity || isWhole(maxVocabulary, 1),
     'the size of the vocabulary must be a whole number of at least 1.',
   );
+  if (options.pruneEntropy !== undefined) checkThreshold(options.pruneEntropy);
   const { prune = smoothing === 'good-turing' ? [0, 0, 1].slice(0, order) : [0] } = options;
   return {
     order,
@@ -80,21 +88,30 @@ export function settingsOf(options: TrainingOptions): Settings {
 }
 
 function thresholdsOf(prune: readonly number[], order: number): number[] {
-  check(
+  checkOption(
     prune.length >= 1 && prune.length <= order,
     `give from 1 to ${order} pruning thresholds: one for each n-gram length.`,
   );
-  check(
+  checkOption(
     prune.every((count, index) => isWhole(count, index === 0 ? 0 : prune[index - 1])),
     'pruning thresholds must be whole numbers that never fall, as in 0,1,1.',
   );
   return Array.from({ length: order }, (_, index) => prune[Math.min(index, prune.length - 1)]);
 }
 
-function isWhole(value: number, least: number): boolean {
-  return Number.isInteger(value) && value >= least;
-}
-
-export function check(condition: boolean, problem: string): void {
-  if (!condition) throw new NoisyError('bad-option', problem);
+/** The options as a model file's header records them. */
+export function describeSettings(
+  { order, smoothing, addK, thresholds, characters, maxVocabulary }: Settings,
+  { vocabulary, pruneEntropy }: TrainingOptions,
+): Provenance['options'] {
+  return {
+    order,
+    smoothing,
+    prune: thresholds.join(','),
+    ...(smoothing === 'laplace' && { addK }),
+    ...(characters && { characters }),
+    ...(vocabulary !== undefined && { vocabulary: 'given' }),
+    ...(maxVocabulary < Infinity && { maxVocabulary }),
+    ...(pruneEntropy !== undefined && { pruneEntropy }),
+  };
 }

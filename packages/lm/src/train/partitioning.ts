@@ -1,6 +1,6 @@
 import type { Job, Runner, Stored } from '@noisy-channel/core';
 import type { Sentences } from '@noisy-channel/corpus';
-import { toStream, type WordMapping } from './stream.js';
+import { trainingStream, type WordMapping } from '../stream.js';
 
 /** A word that is too frequent for one section is cut into this many cells by the word before it. */
 const CELLS = 1024;
@@ -35,7 +35,7 @@ export const surveyJob: Job<Survey> = {
   name: 'lm/survey',
   label: () => 'surveying frequent words',
   map(shard, { mapping, byWord, cellShift, cells }) {
-    const stream = toStream(shard, mapping, 1);
+    const stream = trainingStream(shard, mapping, 1);
     const counts = new Int32Array(cells);
     for (let at = 1; at < stream.length; at++) {
       const section = byWord[stream[at]];

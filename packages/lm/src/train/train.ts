@@ -1,71 +1,83 @@
-import { releaseAll, Runner, type Stored } from '@noisy-channel/core';
-import { Corpus, readCorpus, type TextInput } from '@noisy-channel/corpus';
+import { checkWritable, releaseAll, Runner } from '@noisy-channel/core';
+import { writeText, type Corpus, type TextInput } from '@noisy-channel/corpus';
+import { writeModel } from '@noisy-channel/schema';
+import { formatArpa } from '../arpa/write-arpa.js';
+import { pruneLanguageModel } from '../combine/prune.js';
+import { compactLanguageModel } from '../compact/compact.js';
+import { checkCompactPath, isArpaPath, LANGUAGE_MODEL, saveLanguageModel } from '../files.js';
+import { storeSink } from '../model/array-sinks.js';
 import type { LanguageModel } from '../model/language-model.js';
-import { toModel } from '../model/pack.js';
-import type { Smoothing } from '../smoothing/methods.js';
-import type { Outline, Tables } from '../tables/section.js';
-import { BEGIN, IMPOSSIBLE } from '../words.js';
-import { chooseWords } from './choose-words.js';
-import { countNgrams, type Counts } from './count.js';
-import { estimateJob, estimateUnigrams } from './estimate-job.js';
-import { constantsFromCounts } from './fit-smoothing.js';
+import { packTables, toModel } from '../model/pack.js';
+import type { Tables } from '../tables/section.js';
+import { ngramCountsOf } from '../tables/sizes.js';
 import { settingsOf, type TrainingOptions } from './options.js';
+import { trainTables, type Trained } from './train-tables.js';
 
-/** Trains a model in memory. A given corpus is left as it is; the model numbers its words anew. */
+/**
+ * Trains a model in memory. A given corpus is left as it is, and its tokens are never split into
+ * characters. The model numbers the words anew.
+ */
 export async function trainLanguageModel(
   text: TextInput | Corpus,
   options: TrainingOptions = {},
 ): Promise<LanguageModel> {
-  return withTables(text, options, (tables, runner) => toModel(tables, runner.taskMemory));
+  return withTables(text, options, ({ tables }, runner) => finish(tables, options, runner));
+}
+
+/**
+ * Trains a model into a file: ARPA if the name ends in `.arpa` or `.arpa.gz`. Unless it is to be
+ * pruned by entropy or made compact, the model may be larger than the runner's memory.
+ */
+export async function trainLanguageModelFile(
+  path: string,
+  text: TextInput | Corpus,
+  options: TrainingOptions = {},
+): Promise<{ ngramCounts: readonly number[] }> {
+  if (options.compact) checkCompactPath(path);
+  checkWritable(path);
+  return withTables(text, options, async ({ tables, provenance }, runner) => {
+    if (options.compact || options.pruneEntropy !== undefined) {
+      const model = finish(tables, options, runner);
+      await saveLanguageModel(path, model, provenance);
+      return { ngramCounts: model.ngramCounts };
+    }
+    if (isArpaPath(path)) {
+      await writeText(path, formatArpa(tables, runner.taskMemory));
+    } else {
+      const root = packTables(
+        tables,
+        (length) => storeSink(length, runner.store),
+        runner.taskMemory,
+      );
+      await writeModel(path, { kind: LANGUAGE_MODEL, ...provenance, root });
+    }
+    return { ngramCounts: ngramCountsOf(tables) };
+  });
+}
+
+function finish(
+  tables: Tables,
+  { pruneEntropy, compact }: TrainingOptions,
+  runner: Runner,
+): LanguageModel {
+  const whole = toModel(tables, runner.taskMemory);
+  const pruned = pruneEntropy === undefined ? whole : pruneLanguageModel(whole, pruneEntropy);
+  return compact ? compactLanguageModel(pruned) : pruned;
 }
 
 async function withTables<T>(
   text: TextInput | Corpus,
   options: TrainingOptions,
-  use: (tables: Tables, runner: Runner) => T | Promise<T>,
+  use: (trained: Trained, runner: Runner) => T | Promise<T>,
 ): Promise<T> {
   const settings = settingsOf(options);
-  const { runner = new Runner(), onWarning } = options;
+  const { runner = new Runner() } = options;
+  let trained: Trained | undefined;
   try {
-    const corpus = text instanceof Corpus ? text : await readCorpus(text, runner.store);
-    const vocabulary = chooseWords(corpus, settings, options.vocabulary);
-    const counts = await countNgrams(runner, corpus, vocabulary, settings);
-    if (corpus !== text) corpus.release();
-    const smoothing = {
-      method: settings.smoothing,
-      constants: constantsFromCounts(settings, counts.tally.countsOfCounts, onWarning),
-      thresholds: settings.thresholds,
-      predictable: vocabulary.size - 1,
-    };
-    const estimated = await estimate(runner, counts, smoothing, vocabulary.idOf(BEGIN));
-    try {
-      return await use({ ...estimated, vocabulary, characters: settings.characters }, runner);
-    } finally {
-      releaseAll([...estimated.sections, ...estimated.outlines.flat()]);
-    }
+    trained = await trainTables(runner, text, settings, options);
+    return await use(trained, runner);
   } finally {
+    if (trained) releaseAll([...trained.tables.sections, ...trained.tables.outlines.flat()]);
     if (runner !== options.runner) await runner.close();
   }
-}
-
-/** Releases the counts. */
-async function estimate(
-  runner: Runner,
-  { sections, partitioning: { splitWords }, tally }: Counts,
-  smoothing: Smoothing,
-  begin: number,
-): Promise<Pick<Tables, 'unigrams' | 'sections' | 'outlines'>> {
-  const order = smoothing.constants.length;
-  const probabilities = estimateUnigrams(tally.unigrams, smoothing, begin);
-  const { splitBigrams } = tally;
-  const parameters = { smoothing, unigrams: probabilities, begin, splitWords, splitBigrams };
-  const { outputs, totals } = await runner.run(estimateJob, order > 1 ? sections : [], parameters);
-  releaseAll(sections);
-  const unigrams = Float32Array.from(probabilities, Math.log10);
-  // Each follows the tool that its users come from: lmplz writes 0, and SRILM -99.
-  unigrams[begin] = smoothing.method === 'kneser-ney' ? 0 : IMPOSSIBLE;
-  const outlines = Array.from({ length: order - 1 }, (_, depth) =>
-    totals.slice(depth * sections.length, (depth + 1) * sections.length),
-  );
-  return { unigrams, sections: outputs, outlines: outlines as Stored<Outline>[][] };
 }

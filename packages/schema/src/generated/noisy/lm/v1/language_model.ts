@@ -40,6 +40,31 @@ export interface FastAutomatonInfo {
   firstStates: number[];
 }
 
+/**
+ * A trie of quantised n-grams. Its nodes are numbered by length and then by their words from the
+ * oldest on; node 0 is the empty one. A state is a node. Arrays:
+ * - unigrams, unigramBackoffs (float32): exact, by word. A weight is NaN where the node is no state.
+ * Parts: a CompactLevelInfo for each n-gram length from 2, named by that length.
+ */
+export interface CompactAutomatonInfo {
+  /** The number of nodes of each length from 1. */
+  nodes: number[];
+}
+
+/**
+ * The nodes of one length. Bit fields are packed from the lowest bit of the first int32. Arrays:
+ * - words (int32): the last word of each node, in word_bits bits.
+ * - probabilityCodes (uint8), probabilities (float32): a code for each node, and what codes mean.
+ * - backoffCodes (uint8), backoffs (float32): the same for weights; empty at the highest order.
+ * - startLows, startHighs, startSamples (int32): where the children of each node of the length below
+ *   start, and where the last end, in Elias-Fano form. Start i has its low_bits lowest bits in
+ *   startLows, and sets bit i + (start >> low_bits) of startHighs. Samples place every 32nd such bit.
+ */
+export interface CompactLevelInfo {
+  wordBits: number;
+  lowBits: number;
+}
+
 function createBaseLanguageModelInfo(): LanguageModelInfo {
   return { ngramCounts: [], characters: false, beginLogProbability: 0 };
 }
@@ -172,6 +197,127 @@ export const FastAutomatonInfo: MessageFns<FastAutomatonInfo, "noisy.lm.v1.FastA
             }
 
             break;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseCompactAutomatonInfo(): CompactAutomatonInfo {
+  return { nodes: [] };
+}
+
+export const CompactAutomatonInfo: MessageFns<CompactAutomatonInfo, "noisy.lm.v1.CompactAutomatonInfo"> = {
+  $type: "noisy.lm.v1.CompactAutomatonInfo" as const,
+
+  encode(message: CompactAutomatonInfo, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.nodes.length !== 0) {
+      writer.uint32(10).fork();
+      for (const v of message.nodes) {
+        writer.uint32(v);
+      }
+      writer.join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): CompactAutomatonInfo {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCompactAutomatonInfo();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag === 8) {
+              message.nodes.push(reader.uint32());
+
+              continue;
+            }
+
+            if (tag === 10) {
+              const end2 = reader.uint32() + reader.pos;
+              while (reader.pos < end2) {
+                message.nodes.push(reader.uint32());
+              }
+
+              continue;
+            }
+
+            break;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseCompactLevelInfo(): CompactLevelInfo {
+  return { wordBits: 0, lowBits: 0 };
+}
+
+export const CompactLevelInfo: MessageFns<CompactLevelInfo, "noisy.lm.v1.CompactLevelInfo"> = {
+  $type: "noisy.lm.v1.CompactLevelInfo" as const,
+
+  encode(message: CompactLevelInfo, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.wordBits !== 0) {
+      writer.uint32(8).uint32(message.wordBits);
+    }
+    if (message.lowBits !== 0) {
+      writer.uint32(16).uint32(message.lowBits);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): CompactLevelInfo {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCompactLevelInfo();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.wordBits = reader.uint32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.lowBits = reader.uint32();
+            continue;
           }
         }
         if ((tag & 7) === 4 || tag === 0) {
