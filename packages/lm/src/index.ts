@@ -28,3 +28,4 @@ export { scoreSentence, scoreWords, type WordScore } from './query/score-words.j
 export { SMOOTHING_METHODS, type SmoothingMethod } from './smoothing/methods.js';
 export { DEFAULT_ORDER, type TrainingOptions } from './train/options.js';
 export { trainLanguageModel, trainLanguageModelFile } from './train/train.js';
+export { clusterText, type TextClasses } from './classes/cluster-text.js';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { withExample } from '../help.js';
+import { defineCluster } from './lm/cluster.js';
 import { defineConvert, defineMix, definePrune } from './lm/convert.js';
 import { definePredict, defineSample } from './lm/generate.js';
 import { definePerplexity, defineScore } from './lm/score.js';
@@ -19,4 +20,5 @@ export function define(command: Command): void {
   defineConvert(command.command('convert'));
   definePrune(command.command('prune'));
   defineMix(command.command('mix'));
+  defineCluster(command.command('cluster'));
 }
