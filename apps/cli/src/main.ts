@@ -13,6 +13,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['align', 'align the words of parallel text', () => import('./commands/align.js')],
   ['mt', 'train and run translation systems', () => import('./commands/mt.js')],
   ['phrase', 'build phrase tables', () => import('./commands/phrase.js')],
+  ['order', 'put bags of words in order', () => import('./commands/order.js')],
   ['serve', 'serve models over gRPC', () => import('./commands/serve.js')],
   ['node', 'work for a training command on another machine', () => import('./commands/node.js')],
   ['inspect', 'describe a model file', () => import('./commands/inspect.js')],

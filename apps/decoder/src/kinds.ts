@@ -10,6 +10,7 @@ interface Kind {
 /** The kinds of model file that can be run. */
 export const KINDS: Record<string, Kind> = {
   'translation-system': { methods: ['Translate'], load: () => import('./engines/translation.js') },
+  'word-order': { methods: ['Order'], load: () => import('./engines/ordering.js') },
 };
 
 export function kindsAnswering(method: Method): string[] {

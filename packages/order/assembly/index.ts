@@ -1,3 +1,3 @@
 export { gate, gateBackward } from './gates';
 export { multiply, transpose } from './matrices';
-export { adam, addScaled, dot, mask, rectify, rectifyBackward } from './vectors';
+export { adam, addScaled, clear, dot, mask, rectify, rectifyBackward } from './vectors';

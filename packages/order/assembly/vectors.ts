@@ -75,3 +75,7 @@ export function adam(
 function blend(old: v128, latest: v128, share: f32): v128 {
   return addProduct(old, f32x4.sub(latest, old), f32x4.splat(share));
 }
+
+export function clear(values: i32, length: i32): void {
+  for (let at = values; at < values + 4 * length; at += 16) v128.store(at, f32x4.splat(0));
+}

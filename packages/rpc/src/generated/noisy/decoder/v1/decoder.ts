@@ -168,6 +168,10 @@ export interface OrderRequest {
   beam: number;
   /** Further words, as phrases that each stay together. */
   phrases: string[];
+  /** Whether the words between [[ and ]] in `text` stay together. */
+  brackets: boolean;
+  /** Whether a token may end in /TAG, the part of speech of a word that the model has not seen. */
+  tagged: boolean;
 }
 
 export interface OrderResponse {
@@ -182,6 +186,8 @@ export interface Ordering {
   features: Feature[];
   /** Whether the search proved that no order scores higher. */
   optimal: boolean;
+  /** What the search chose for each word, if the model has supertags. */
+  supertags: string[];
 }
 
 export interface ScoreRequest {
@@ -1568,7 +1574,7 @@ export const TimedWord: MessageFns<TimedWord> = {
 };
 
 function createBaseOrderRequest(): OrderRequest {
-  return { model: "", text: "", search: "", nbest: 0, beam: 0, phrases: [] };
+  return { model: "", text: "", search: "", nbest: 0, beam: 0, phrases: [], brackets: false, tagged: false };
 }
 
 export const OrderRequest: MessageFns<OrderRequest> = {
@@ -1590,6 +1596,12 @@ export const OrderRequest: MessageFns<OrderRequest> = {
     }
     for (const v of message.phrases) {
       writer.uint32(50).string(v!);
+    }
+    if (message.brackets !== false) {
+      writer.uint32(56).bool(message.brackets);
+    }
+    if (message.tagged !== false) {
+      writer.uint32(64).bool(message.tagged);
     }
     return writer;
   },
@@ -1655,6 +1667,22 @@ export const OrderRequest: MessageFns<OrderRequest> = {
             message.phrases.push(reader.string());
             continue;
           }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.brackets = reader.bool();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.tagged = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1678,6 +1706,8 @@ export const OrderRequest: MessageFns<OrderRequest> = {
     message.nbest = object.nbest ?? 0;
     message.beam = object.beam ?? 0;
     message.phrases = object.phrases?.map((e) => e) || [];
+    message.brackets = object.brackets ?? false;
+    message.tagged = object.tagged ?? false;
     return message;
   },
 };
@@ -1738,7 +1768,7 @@ export const OrderResponse: MessageFns<OrderResponse> = {
 };
 
 function createBaseOrdering(): Ordering {
-  return { text: "", score: 0, features: [], optimal: false };
+  return { text: "", score: 0, features: [], optimal: false, supertags: [] };
 }
 
 export const Ordering: MessageFns<Ordering> = {
@@ -1754,6 +1784,9 @@ export const Ordering: MessageFns<Ordering> = {
     }
     if (message.optimal !== false) {
       writer.uint32(32).bool(message.optimal);
+    }
+    for (const v of message.supertags) {
+      writer.uint32(42).string(v!);
     }
     return writer;
   },
@@ -1803,6 +1836,14 @@ export const Ordering: MessageFns<Ordering> = {
             message.optimal = reader.bool();
             continue;
           }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.supertags.push(reader.string());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1824,6 +1865,7 @@ export const Ordering: MessageFns<Ordering> = {
     message.score = object.score ?? 0;
     message.features = object.features?.map((e) => Feature.fromPartial(e)) || [];
     message.optimal = object.optimal ?? false;
+    message.supertags = object.supertags?.map((e) => e) || [];
     return message;
   },
 };

@@ -23,6 +23,7 @@ export enum FeatureKind {
  * The root of a file of kind "translation-system". Parts: sourceVocabulary, targetVocabulary, and
  * table0, table1... and lm0, lm1... for the features of those kinds, in their order. The array
  * lm0Words (int32), and so on, gives that model's id for each word of the target vocabulary.
+ * A system for raw text also has the parts sourceText and targetText.
  */
 export interface TranslationSystemInfo {
   features: Feature[];

@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs';
+
+/** The functions of assembly/index.ts. Their arguments are addresses, counts and factors. */
+type Kernel = Record<
+  | 'adam'
+  | 'addScaled'
+  | 'clear'
+  | 'dot'
+  | 'gate'
+  | 'gateBackward'
+  | 'mask'
+  | 'multiply'
+  | 'rectify'
+  | 'rectifyBackward'
+  | 'transpose',
+  (...parameters: number[]) => number
+>;
+
+/** Node has this global, but only the DOM's typings declare it. */
+declare const WebAssembly: {
+  Memory: new (limits: object) => { buffer: SharedArrayBuffer; grow(pages: number): number };
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: Kernel };
+};
+
+const PAGE_BYTES = 2 ** 16;
+
+// Shared, so that growing it leaves the arrays made earlier usable.
+const memory = new WebAssembly.Memory({ initial: 1, maximum: 2 ** 15, shared: true });
+
+export const kernel: Kernel = new WebAssembly.Instance(
+  new WebAssembly.Module(readFileSync(new URL('../../dist/kernel.wasm', import.meta.url))),
+  { env: { memory } },
+).exports;
+
+/** Rows of floats in the kernel's memory. */
+export class Matrix {
+  constructor(
+    readonly address: number,
+    readonly rows: number,
+    readonly columns: number,
+  ) {}
+
+  get size(): number {
+    return this.rows * this.columns;
+  }
+
+  get values(): Float32Array {
+    return new Float32Array(memory.buffer, this.address, this.size);
+  }
+
+  /** The address of a row. */
+  row(index: number): number {
+    return this.address + 4 * index * this.columns;
+  }
+
+  slice(first: number, rows: number): Matrix {
+    return new Matrix(this.row(first), rows, this.columns);
+  }
+
+  /** Adds a multiple of the floats at an address to a row. */
+  addToRow(index: number, from: number, scale: number = 1): void {
+    kernel.addScaled(this.row(index), from, scale, this.columns);
+  }
+
+  dotRow(index: number, other: number): number {
+    return kernel.dot(this.row(index), other, this.columns);
+  }
+
+  addProduct(left: Matrix, right: Matrix): void {
+    const { address, rows, columns } = this;
+    kernel.multiply(
+      address,
+      left.address,
+      4 * left.columns,
+      4,
+      right.address,
+      rows,
+      right.rows,
+      columns,
+    );
+  }
+
+  /** As {@link addProduct}, with `left` transposed. */
+  addTransposedProduct(left: Matrix, right: Matrix): void {
+    const { address, rows, columns } = this;
+    kernel.multiply(
+      address,
+      left.address,
+      4,
+      4 * left.columns,
+      right.address,
+      rows,
+      right.rows,
+      columns,
+    );
+  }
+}
+
+/** Hands out the kernel's memory. A thread has one such memory, so a new arena ends the last. */
+export class Arena {
+  /** Setting this back to an earlier value frees what was handed out since. */
+  top: number = PAGE_BYTES;
+
+  zeros(rows: number, columns: number): Matrix {
+    const matrix = new Matrix(this.top, rows, columns);
+    this.top += 4 * matrix.size;
+    const missing = this.top - memory.buffer.byteLength;
+    if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES) + 16);
+    kernel.clear(matrix.address, matrix.size);
+    return matrix;
+  }
+
+  holding(values: Float32Array): Matrix {
+    const matrix = this.zeros(1, values.length);
+    matrix.values.set(values);
+    return matrix;
+  }
+}

@@ -1,0 +1,230 @@
+import { hashPair, PairMap, withRoom } from '@noisy-channel/core';
+import { HypergraphBuilder, type Hypergraph } from '@noisy-channel/decode';
+import { FREE, type Bag } from '../bag.js';
+import type { Candidates, Feature } from '../scorer.js';
+import { futureCost, type FutureCost } from './future-cost.js';
+import { Ranking } from './ranking.js';
+
+export interface BeamOptions {
+  beam: number;
+  /** Whether the lattice keeps the orders that were merged into better ones. */
+  alternatives: boolean;
+  /** Once it is true, the search finishes with a beam of one. */
+  shouldStop?: () => boolean;
+}
+
+/** The hypotheses that have placed the same number of words. */
+class Stack {
+  size: number = 0;
+  nodes: Int32Array = new Int32Array(0);
+  scores: Float64Array = new Float64Array(0);
+  /** The future cost of the places to come. */
+  futures: Float64Array = new Float64Array(0);
+  /** The place that must come next, or {@link FREE}. */
+  forced: Int32Array = new Int32Array(0);
+  /** Two sums of hashes of the places used: 64 bits that stand for the set. */
+  coverage: Int32Array = new Int32Array(0);
+  /** A row for each hypothesis: the starts of the items that it has not begun. */
+  unused: Int32Array = new Int32Array(0);
+  unusedCounts: Int32Array = new Int32Array(0);
+  /** A row for each feature. */
+  states: Int32Array = new Int32Array(0);
+
+  reserve(beam: number, items: number, features: number): void {
+    this.nodes = withRoom(this.nodes, beam);
+    this.scores = withRoom(this.scores, beam);
+    this.futures = withRoom(this.futures, beam);
+    this.forced = withRoom(this.forced, beam);
+    this.coverage = withRoom(this.coverage, 2 * beam);
+    this.unused = withRoom(this.unused, beam * items);
+    this.unusedCounts = withRoom(this.unusedCounts, beam);
+    this.states = withRoom(this.states, beam * features);
+  }
+}
+
+/** Every way to extend a stack by one word. */
+class Extensions implements Candidates {
+  size: number = 0;
+  entries: Int32Array = new Int32Array(0);
+  totals: Float64Array = new Float64Array(0);
+  parents: Int32Array = new Int32Array(0);
+  places: Int32Array = new Int32Array(0);
+
+  reserve(most: number): void {
+    this.entries = withRoom(this.entries, most);
+    this.totals = withRoom(this.totals, most);
+    this.parents = withRoom(this.parents, most);
+    this.places = withRoom(this.places, most);
+  }
+}
+
+/** Builds orders from left to right, keeping the best few of each length. It reuses its memory. */
+export class BeamSearch {
+  private current: Stack = new Stack();
+  private next: Stack = new Stack();
+  private readonly extensions: Extensions = new Extensions();
+  private readonly ranking: Ranking = new Ranking();
+  private readonly merged: PairMap = new PairMap();
+  private readonly builder: HypergraphBuilder = new HypergraphBuilder();
+  private bag!: Bag;
+  private future!: FutureCost;
+  private beam: number = 0;
+
+  /** The features' scorers must have begun the bag, which is not empty, before each search. */
+  constructor(private readonly features: readonly Feature[]) {}
+
+  /** A lattice whose labels are the bag's entries. Its best path has its exact score. */
+  search(bag: Bag, { beam, alternatives, shouldStop }: BeamOptions): Hypergraph {
+    this.start(bag, beam);
+    for (let length = 0; length < bag.size; length++) {
+      this.extend();
+      this.select(shouldStop?.() ? 1 : beam, alternatives);
+      [this.current, this.next] = [this.next, this.current];
+    }
+    return this.finish();
+  }
+
+  private start(bag: Bag, beam: number): void {
+    const { current, features, builder } = this;
+    this.bag = bag;
+    this.beam = beam;
+    this.future = futureCost(bag, features);
+    for (const stack of [current, this.next])
+      stack.reserve(beam, bag.starts.length, features.length);
+    this.extensions.reserve(beam * bag.starts.length);
+    builder.clear();
+    current.size = 1;
+    current.nodes[0] = builder.addStart();
+    // Only differences in future cost count, so it is reckoned from the empty order's.
+    current.scores[0] = current.futures[0] = 0;
+    current.forced[0] = FREE;
+    current.coverage.fill(0, 0, 2);
+    current.unused.set(bag.starts);
+    current.unusedCounts[0] = bag.starts.length;
+    features.forEach(({ scorer }, index) => (current.states[index * beam] = scorer.start));
+  }
+
+  private prepare(): void {
+    const { states, size } = this.current;
+    this.features.forEach(({ scorer }, index) => {
+      scorer.prepare?.(states.subarray(index * this.beam, index * this.beam + size));
+    });
+  }
+
+  private extend(): void {
+    const { current, extensions, features, beam } = this;
+    this.prepare();
+    extensions.size = 0;
+    for (let parent = 0; parent < current.size; parent++) {
+      const from = extensions.size;
+      this.listExtensions(parent);
+      for (let index = 0; index < features.length; index++) {
+        const { scorer, weight } = features[index];
+        const state = current.states[index * beam + parent];
+        scorer.preview(state, extensions, from, extensions.size, weight);
+      }
+    }
+  }
+
+  private listExtensions(parent: number): void {
+    const { unused, unusedCounts, forced, scores, futures } = this.current;
+    const { entries, totals, parents, places } = this.extensions;
+    const { entryAt, starts } = this.bag;
+    const { entering } = this.future;
+    const outlook = scores[parent] + futures[parent];
+    const isFree = forced[parent] === FREE;
+    const row = parent * starts.length;
+    const choices = isFree ? unusedCounts[parent] : 1;
+    let size = this.extensions.size;
+    for (let choice = 0, previous = FREE; choice < choices; choice++) {
+      const place = isFree ? unused[row + choice] : forced[parent];
+      if (place === previous) continue;
+      places[size] = previous = place;
+      entries[size] = entryAt[place];
+      parents[size] = parent;
+      totals[size++] = outlook - entering[place];
+    }
+    this.extensions.size = size;
+  }
+
+  private select(beam: number, alternatives: boolean): void {
+    const { current, next, extensions, features, ranking, merged } = this;
+    ranking.reset(extensions.totals, extensions.size);
+    merged.clear();
+    next.size = 0;
+    for (let taken = 0; taken < extensions.size && next.size < beam; taken++) {
+      const extension = ranking.take();
+      const parent = extensions.parents[extension];
+      const place = extensions.places[extension];
+      const entry = extensions.entries[extension];
+      let context = 0;
+      for (let index = 0; index < features.length; index++) {
+        const state = current.states[index * this.beam + parent];
+        context = hashPair(context, features[index].scorer.contextAfter(state, entry));
+      }
+      const low = (current.coverage[2 * parent] + hashPair(place, 1)) | 0;
+      const high = (current.coverage[2 * parent + 1] + hashPair(2, place)) | 0;
+      const child = merged.getOrAdd(low, high ^ context, next.size);
+      if (child === next.size) {
+        next.coverage[2 * child] = low;
+        next.coverage[2 * child + 1] = high;
+        this.addChild(parent, place, entry);
+      } else if (alternatives) this.addAlternative(extension, child);
+    }
+  }
+
+  private addChild(parent: number, place: number, entry: number): void {
+    const { current, next, features, beam, builder, future } = this;
+    const child = next.size++;
+    let gain = 0;
+    for (let index = 0; index < features.length; index++) {
+      const { scorer, weight } = features[index];
+      gain += weight * scorer.step(current.states[index * beam + parent], entry);
+      next.states[index * beam + child] = scorer.next;
+    }
+    next.scores[child] = current.scores[parent] + gain;
+    next.futures[child] = current.futures[parent] - future.entering[place] - future.leaving[place];
+    next.forced[child] = this.bag.followerOf[place];
+    next.nodes[child] = builder.addNode();
+    builder.addArc(current.nodes[parent], next.nodes[child], gain, entry, gain);
+    this.copyUnused(parent, child, place);
+  }
+
+  /** All but one copy of `place`; a place within a phrase is not among them. */
+  private copyUnused(parent: number, child: number, place: number): void {
+    const width = this.bag.starts.length;
+    const [from, to] = [this.current.unused, this.next.unused];
+    const end = parent * width + this.current.unusedCounts[parent];
+    let size = 0;
+    for (let at = parent * width, dropped = place; at < end; at++) {
+      if (from[at] === dropped) dropped = FREE;
+      else to[child * width + size++] = from[at];
+    }
+    this.next.unusedCounts[child] = size;
+  }
+
+  private addAlternative(extension: number, child: number): void {
+    const { current, next, extensions } = this;
+    const parent = extensions.parents[extension];
+    const future = current.futures[parent] - this.future.entering[extensions.places[extension]];
+    const score = Math.min(extensions.totals[extension] - future, next.scores[child]);
+    const gain = score - current.scores[parent];
+    const entry = extensions.entries[extension];
+    this.builder.addArc(current.nodes[parent], next.nodes[child], gain, entry, gain);
+  }
+
+  private finish(): Hypergraph {
+    const { current, features, beam, builder } = this;
+    const goal = builder.addNode();
+    this.prepare();
+    for (let last = 0; last < current.size; last++) {
+      const gain = features.reduce(
+        (sum, { scorer, weight }, index) =>
+          sum + weight * scorer.finish(current.states[index * beam + last]),
+        0,
+      );
+      builder.addArc(current.nodes[last], goal, gain, undefined, gain);
+    }
+    return builder.build(goal);
+  }
+}

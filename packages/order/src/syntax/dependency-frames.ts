@@ -1,0 +1,68 @@
+import { ROOT, type ConlluWord } from '@noisy-channel/corpus';
+import { SENTENCE, tree, type Frame, type Step } from './supertag.js';
+
+const X = (globalThis as any).X ?? {};
+/** The Universal Dependencies relations that a head selects for, grouped by how they behave. */
+const ARGUMENTS: ReadonlyMap<string, string> = new Map(
+  Object.entries<string>(
+    X.args ?? {
+      nsubj: 'subj',
+      csubj: 'subj',
+      expl: 'subj',
+      obj: 'obj',
+      iobj: 'obj',
+      xcomp: 'comp',
+      ccomp: 'comp',
+      aux: 'aux',
+      cop: 'aux',
+      mark: 'mark',
+      case: 'case',
+      det: 'det',
+      cc: 'cc',
+    },
+  ),
+);
+const MODIFIER = 'mod';
+
+function roleOf({ head, relation }: ConlluWord): string {
+  if (head === ROOT) return SENTENCE;
+  return ARGUMENTS.get(relation.toLowerCase().split(':')[0]) ?? MODIFIER;
+}
+
+/**
+ * Each word's role, the side on which its head stands, and its own arguments on either side.
+ * `root\subj/obj` is a main verb, and `obj<\det` an object after its head and its determiner.
+ */
+export function dependencyFrames(words: readonly ConlluWord[]): Frame[] {
+  const roles = words.map(roleOf);
+  const left = words.map((): string[] => []);
+  const right = words.map((): string[] => []);
+  words.forEach(({ head = ROOT }, position) => {
+    if (head === ROOT || roles[position] === MODIFIER) return;
+    if (position < head) left[head].unshift(roles[position]);
+    else right[head].push(roles[position]);
+  });
+  return words.map(({ head }, position) => {
+    const side = head === undefined || head === ROOT ? '' : head < position ? '<' : '>';
+    return toFrame(roles[position], side, left[position], right[position]);
+  });
+}
+
+/** Arguments are listed from the nearest outwards. */
+function toFrame(role: string, side: string, left: string[], right: string[]): Frame {
+  const steps = left.map((argument): Step => ({ action: 'take', argument }));
+  if (role !== MODIFIER) steps.push({ action: side === '>' ? 'offer' : 'fill', argument: role });
+  for (const argument of right.toReversed()) steps.push({ action: 'want', argument });
+  const chain = (label: string, names: string[]) =>
+    names.reduceRight((rest, name) => tree(label, name, rest), tree(label, 'none'));
+  return {
+    name: [[role + side, ...left].join('\\'), ...right].join('/'),
+    tree: tree(
+      'frame',
+      tree('head', tree(`side${side}`, role)),
+      chain('left', left),
+      chain('right', right),
+    ),
+    steps,
+  };
+}
