@@ -43,9 +43,14 @@ export function provenanceOf(model: LanguageModel): Provenance {
   return headers.get(model) ?? { options: { order: model.order }, inputs: {} };
 }
 
+/** A model as the text of an ARPA file. */
+export function* arpaText(model: LanguageModel): Generator<string | Uint8Array> {
+  yield* formatArpa(asTables(unpack(model)));
+}
+
 /** Writes an ARPA file, gzipped if the name ends in `.gz`. */
 export async function writeArpa(path: string, model: LanguageModel): Promise<void> {
-  await writeText(path, formatArpa(asTables(unpack(model))));
+  await writeText(path, arpaText(model));
 }
 
 /** Writes ARPA if the name ends in `.arpa` or `.arpa.gz`, and otherwise a model file. */

@@ -17,6 +17,7 @@ export {
   provenanceOf,
   saveLanguageModel,
   writeArpa,
+  arpaText,
   type Provenance,
 } from './files.js';
 export { MAX_ORDER, type NgramVisitor } from './model/automaton.js';

@@ -1,3 +1,5 @@
+export { checkWholeNumber } from './check-option.js';
+export { exportMoses } from './moses/export.js';
 export { checkWritableFolder } from './moses/write-folder.js';
 export { writeMosesTables } from './moses/write-phrase-model.js';
 export { NO_PHRASE, PhraseTable } from './table/phrase-table.js';
@@ -51,3 +53,11 @@ export type {
 export { Translator, type TranslationLattice } from './search/translator.js';
 export { Glossary, type Term } from './text/glossary.js';
 export { TextTranslator, type TextOptions, type TranslatedLine } from './text/text-translator.js';
+export {
+  DEFAULT_ROUNDS,
+  MAX_ROUNDS,
+  tuneSystem,
+  tuningOptions,
+  type Tuned,
+  type TuningOptions,
+} from './tuning/tune.js';

@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import { withExample } from '../help.js';
+import { defineExport } from './mt/export.js';
 import { defineImport } from './mt/import.js';
 import { defineTrain } from './mt/train.js';
 import { defineTranslate } from './mt/translate.js';
+import { defineTune } from './mt/tune.js';
 
 export function define(command: Command): void {
   withExample(command, 'noisy mt train train.de train.en -o de-en.noisy').description(
@@ -10,5 +12,7 @@ export function define(command: Command): void {
   );
   defineTrain(command.command('train'));
   defineTranslate(command.command('translate'));
+  defineTune(command.command('tune'));
   defineImport(command.command('import'));
+  defineExport(command.command('export'));
 }

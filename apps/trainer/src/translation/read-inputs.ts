@@ -13,10 +13,8 @@ import {
   type ParallelText,
 } from '@noisy-channel/corpus/raw';
 import type { DevPair, TranslationSystem } from '@noisy-channel/phrase';
+import { MAX_DEV_PAIRS } from './options.js';
 import { findUsablePairs, spread, toDevPairs } from './usable-pairs.js';
-
-/** More would slow tuning without making its few weights any better. */
-export const MAX_DEV_PAIRS = 5000;
 
 type Profiles = TranslationSystem['text'];
 

@@ -1,73 +1,95 @@
 import { trainAligner } from '@noisy-channel/align';
 import { releaseAll, Runner } from '@noisy-channel/core';
-import type { AlignedShard, ParallelCorpus, TextInput } from '@noisy-channel/corpus';
+import type { AlignedShard, Corpus, ParallelCorpus } from '@noisy-channel/corpus';
 import type { ParallelText } from '@noisy-channel/corpus/raw';
-import { trainLanguageModel } from '@noisy-channel/lm';
+import { classCorpus, clusterWords, trainLanguageModel } from '@noisy-channel/lm';
 import {
-  phraseTableOptions,
   trainPhraseTable,
   TranslationSystem,
   type PhraseTable,
   type PhraseTableOptions,
+  type SystemComponents,
   type SystemRecord,
 } from '@noisy-channel/phrase';
 import { dictionaryShard } from './dictionary.js';
+import { firstWeights } from './first-weights.js';
+import { settingsOf, type SystemOptions, type SystemSettings } from './options.js';
 import { InputReader } from './read-inputs.js';
+import { tuneRecord } from './tune-record.js';
 
-export interface SystemOptions extends Partial<Omit<PhraseTableOptions, 'keepCounts'>> {
-  /** Whether the text is already tokens, parted by spaces. The system then takes tokens too. */
-  tokenized?: boolean;
-  /** The language model's order. */
-  order?: number;
-  /** More text in the target language, for a second language model. */
-  lmText?: TextInput;
-  /** Two tab-separated columns of words or phrases, for the phrase table. */
-  dictionary?: TextInput;
-  runner?: Runner;
-  onWarning?: (message: string) => void;
-}
+/** Lower than suits alignment itself: every unlinked word multiplies the doubtful phrase pairs. */
+const LINK_THRESHOLD = 0.15;
 
-export const SYSTEM_DEFAULTS: PhraseTableOptions & { order: number } = {
-  order: 5,
-  maxLength: 7,
-  smoothing: 'kneser-ney',
-  maxTranslations: 50,
-  maxEntries: 15_000_000,
-  keepCounts: false,
-};
+const CLASS_MODEL = { classes: 64, order: 7 };
 
-/** Trains a whole translation system from parallel text. */
+/** From this many source tokens, long pairs seen once are most of a table and add nothing. */
+const SINGLETONS = { fromTokens: 200_000, maxLength: 3 };
+
+type LanguageModelComponent = SystemComponents['languageModels'][number];
+
+/** Trains a whole translation system from parallel text, and tunes it if there is a dev set. */
 export async function trainSystem(
   text: ParallelText,
   options: SystemOptions = {},
 ): Promise<SystemRecord> {
-  const {
-    tokenized = false,
-    order = SYSTEM_DEFAULTS.order,
-    runner = new Runner(),
-    onWarning,
-  } = options;
-  const tableOptions = phraseTableOptions(options, SYSTEM_DEFAULTS);
-  const reader = new InputReader(runner.store, undefined, onWarning);
-  const { training: corpus } = reader.split(await reader.training(text, tokenized), 0);
-  const lmTexts = [
-    corpus.target,
-    ...(options.lmText ? [await reader.targetText(options.lmText)] : []),
-  ];
-  const entries = options.dictionary ? await reader.dictionary(options.dictionary) : [];
-  const dictionary = dictionaryShard(entries, corpus, tableOptions.maxLength, onWarning);
-  const [table, ...models] = await Promise.all([
+  const settings = settingsOf(options);
+  const { runner = new Runner(), onWarning } = options;
+  try {
+    // Everything is read first, so that a bad file is found before the long work.
+    const reader = new InputReader(runner.store, undefined, onWarning);
+    const { training, heldOut } = reader.split(
+      await reader.training(text, settings.tokenized),
+      settings.holdOut,
+    );
+    const dev = options.dev ? await reader.dev(options.dev) : heldOut;
+    const moreText = options.lmText ? [await reader.targetText(options.lmText)] : [];
+    const entries = options.dictionary ? await reader.dictionary(options.dictionary) : [];
+    const dictionary = dictionaryShard(entries, training, settings.table.maxLength, onWarning);
+    if (
+      options.maxSingletonLength === undefined &&
+      training.source.tokenCount >= SINGLETONS.fromTokens
+    ) {
+      settings.table.maxSingletonLength = SINGLETONS.maxLength;
+    }
+    const components = await trainComponents(training, moreText, dictionary, settings, runner);
+    for (const corpus of [training.source, training.target, ...moreText]) corpus.release();
+    const system = TranslationSystem.create({ ...components, text: reader.profiles });
+    const { table, additions, tuning, ...plain } = settings;
+    const record = {
+      system,
+      options: { ...table, ...plain, additions: additions.join() },
+      inputs: reader.hashes,
+    };
+    return tuning ? await tuneRecord(record, dev, { ...options, runner }) : record;
+  } finally {
+    if (runner !== options.runner) await runner.close();
+  }
+}
+
+/** The language models train side by side with the alignment. */
+async function trainComponents(
+  corpus: ParallelCorpus,
+  moreText: readonly Corpus[],
+  dictionary: AlignedShard,
+  { table: tableOptions, order, distortionLimit, additions }: SystemSettings,
+  runner: Runner,
+): Promise<SystemComponents> {
+  const [table, ...languageModels] = await Promise.all([
     trainTable(corpus, dictionary, tableOptions, runner),
-    ...lmTexts.map((lmText) => trainLanguageModel(lmText, { order, runner })),
+    ...[corpus.target, ...moreText].map(async (text): Promise<LanguageModelComponent> => ({
+      model: await trainLanguageModel(text, { order, runner }),
+    })),
+    ...(additions.includes('class-lm') ? [trainClassModel(corpus.target, runner)] : []),
   ]);
-  const system = TranslationSystem.create({
+  return {
     sourceVocabulary: corpus.source.vocabulary,
     targetVocabulary: corpus.target.vocabulary,
     tables: [{ table }],
-    languageModels: models.map((model) => ({ model })),
-    text: reader.profiles,
-  });
-  return { system, options: { ...tableOptions, tokenized, order }, inputs: reader.hashes };
+    languageModels,
+    weights: tableOptions.extraScores ? firstWeights(languageModels) : {},
+    distortionLimit,
+    guessesWords: additions.includes('word-guessing'),
+  };
 }
 
 async function trainTable(
@@ -76,9 +98,18 @@ async function trainTable(
   options: PhraseTableOptions,
   runner: Runner,
 ): Promise<PhraseTable> {
-  const { shards } = await trainAligner(corpus, { runner });
-  shards.push(runner.store.put(dictionary));
+  const { shards } = await trainAligner(corpus, { runner, recipe: { threshold: LINK_THRESHOLD } });
+  if (dictionary.source.tokens.length > 0) shards.push(runner.store.put(dictionary));
   const table = await trainPhraseTable(corpus, shards, { ...options, runner });
   releaseAll(shards);
   return table;
+}
+
+async function trainClassModel(text: Corpus, runner: Runner): Promise<LanguageModelComponent> {
+  const found = await clusterWords(text, { classes: CLASS_MODEL.classes, runner });
+  const classText = classCorpus(text, found, runner.store);
+  const model = await trainLanguageModel(classText, { order: CLASS_MODEL.order, runner });
+  classText.release();
+  const ids = model.idsOf(classText.vocabulary);
+  return { model, wordIds: found.classOf.map((wordClass) => ids[wordClass]) };
 }

@@ -9,6 +9,9 @@ import { readIni, type Ini, type IniLine } from './ini.js';
 /** The comment by which a folder that we wrote says that its words were escaped on the way out. */
 export const ESCAPED_COMMENT = '# Words have | [ ] < > escaped, and so must the input.';
 
+/** The comment by which it asks for a word guesser, which Moses lacks, to be learned again. */
+export const GUESSING_COMMENT = '# Noisy Channel takes unknown words apart; Moses copies them.';
+
 export interface MosesFeature {
   kind: FeatureKind;
   name: string;
@@ -22,6 +25,7 @@ export interface MosesConfiguration {
   features: MosesFeature[];
   distortionLimit: number;
   escaped: boolean;
+  guessesWords: boolean;
 }
 
 /** What an argument's value must match. Arguments that are not listed are refused. */
@@ -80,7 +84,14 @@ export async function readConfiguration(path: string): Promise<MosesConfiguratio
   }
   checkMapping(path, linesOf(ini, 'mapping'), tables);
   const distortionLimit = readDistortionLimit(linesOf(ini, 'distortion-limit'));
-  return { features, distortionLimit, escaped: ini.comments.includes(ESCAPED_COMMENT) };
+  const [escaped, guessesWords] = [ESCAPED_COMMENT, GUESSING_COMMENT].map((comment) =>
+    ini.comments.includes(comment),
+  );
+  return { features, distortionLimit, escaped, guessesWords };
+}
+
+export function mosesTypeOf(kind: FeatureKind): string {
+  return SUPPORTED.filter((feature) => feature[1] === kind)[0][0];
 }
 
 function linesOf(ini: Ini, section: string): IniLine[] {

@@ -18,7 +18,7 @@ const KENLM_BINARY = 'mmap lm ';
 
 /** Reads a Moses system: a moses.ini with its text tables and ARPA files. */
 export async function importMoses(path: string): Promise<SystemRecord> {
-  const { features, distortionLimit, escaped } = await readConfiguration(path);
+  const { features, distortionLimit, escaped, guessesWords } = await readConfiguration(path);
   const inputs: Record<string, string> = {};
   // First, so that a missing file is found before any long read.
   for (const feature of features)
@@ -39,6 +39,7 @@ export async function importMoses(path: string): Promise<SystemRecord> {
     languageModels: models.map((model) => ({ model })),
     features: withBasicFeatures(features),
     distortionLimit,
+    guessesWords,
   });
   return { system, options: { importedFrom: 'moses', tokenized: true }, inputs };
 }

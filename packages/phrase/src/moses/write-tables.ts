@@ -22,11 +22,10 @@ export class MosesTableWriter {
     this.phrases = sortRuns(0, table.phraseCount, sourceOffsets, sourceWords, this.sourceRanks);
   }
 
-  /** @param target The target words with any further factors, which do not change the order. */
-  phraseTable(target: string[] = this.spelling.target): Generator<string> {
+  phraseTable(): Generator<string> {
     const { table } = this;
     const { scores, counts } = table.arrays;
-    return this.lines(target, (entry) => {
+    return this.lines((entry) => {
       const row = entry * table.countColumns;
       let text = `${this.probabilities(scores, entry, table.scoreColumns)} |||${linksText(table, entry)} |||`;
       for (let column = 0; column < table.countColumns; column++)
@@ -37,12 +36,10 @@ export class MosesTableWriter {
 
   reorderingTable(): Generator<string> {
     const { reordering } = this.table.arrays;
-    return this.lines(this.spelling.target, (entry) =>
-      this.probabilities(reordering, entry, REORDERING_COLUMNS),
-    );
+    return this.lines((entry) => this.probabilities(reordering, entry, REORDERING_COLUMNS));
   }
 
-  private *lines(target: string[], rest: (entry: number) => string): Generator<string> {
+  private *lines(rest: (entry: number) => string): Generator<string> {
     const { table } = this;
     const { sourceOffsets, sourceWords, targetOffsets, targetWords } = table.arrays;
     let chunk = '';
@@ -54,7 +51,7 @@ export class MosesTableWriter {
           ? [first]
           : sortRuns(first, end, targetOffsets, targetWords, this.targetRanks);
       for (const entry of entries) {
-        chunk += `${source} ${phraseText(entry, targetOffsets, targetWords, target)}${rest(entry)}\n`;
+        chunk += `${source} ${phraseText(entry, targetOffsets, targetWords, this.spelling.target)}${rest(entry)}\n`;
       }
       if (chunk.length < CHUNK_CHARACTERS) continue;
       yield chunk;

@@ -1,5 +1,6 @@
 import type { TranslationSystem } from '../system/translation-system.js';
 import { NO_PHRASE } from '../table/phrase-table.js';
+import { UnknownWords } from '../words/unknown-words.js';
 import { EntryRanker } from './entry-ranker.js';
 import { ExtraOptions } from './extra-options.js';
 import { OptionTable } from './option-table.js';
@@ -13,12 +14,14 @@ export class OptionCollector {
   /** Filled anew by each `collect`. */
   readonly options: OptionTable;
   private readonly ranker: EntryRanker;
+  private readonly unknownWords: UnknownWords;
   private readonly longestPhrase: number;
   private readonly unknownWordFeatures: Float64Array;
 
   constructor(private readonly system: TranslationSystem) {
     this.options = new OptionTable(system);
     this.ranker = new EntryRanker(system);
+    this.unknownWords = new UnknownWords(system, this.ranker);
     this.longestPhrase = Math.max(1, ...system.tables.map(({ table }) => table.maxSourceLength));
     this.unknownWordFeatures = new Float64Array(system.weights.length);
     this.unknownWordFeatures[system.offsets.unknownWordPenalty] = UNKNOWN_WORD;
@@ -29,6 +32,7 @@ export class OptionCollector {
     const { system, options } = this;
     const words = new Int32Array(tokens.length);
     for (let at = 0; at < tokens.length; at++) words[at] = system.sourceVocabulary.idOf(tokens[at]);
+    this.unknownWords.resolve(tokens, words);
     const extras = new ExtraOptions(system, tokens.length, constraints.extraOptions ?? []);
     options.reset(tokens.length);
     for (let start = 0; start < tokens.length; start++) {
@@ -43,7 +47,7 @@ export class OptionCollector {
           options.addLoose(extra);
         });
         const isTranslated = options.closeSpan(start, end);
-        if (!isTranslated && isFree && end === start + 1) this.addCopy(tokens[start], start);
+        if (!isTranslated && isFree && end === start + 1) this.addUnknown(tokens[start], start);
       }
     }
     options.openPosition();
@@ -69,8 +73,10 @@ export class OptionCollector {
     }
   }
 
-  private addCopy(token: string, position: number): void {
-    this.options.addLoose({ target: [token], features: this.unknownWordFeatures, links: [0, 0] });
+  private addUnknown(token: string, position: number): void {
+    const guesses = this.unknownWords.optionsAt(position);
+    const copy = { target: [token], features: this.unknownWordFeatures, links: [0, 0] };
+    for (const option of guesses.length > 0 ? guesses : [copy]) this.options.addLoose(option);
     this.options.closeSpan(position, position + 1);
   }
 }

@@ -6,6 +6,7 @@ import { TranslationSystemInfo, type Feature } from '@noisy-channel/schema/phras
 import { checkWholeNumber } from '../check-option.js';
 import type { PhraseTable } from '../table/phrase-table.js';
 import type { Vocabularies } from '../table/table-file.js';
+import { learnGuesser } from '../words/learn-guesser.js';
 import {
   basicFeatures,
   DEFAULT_DISTORTION_LIMIT,
@@ -30,6 +31,8 @@ export interface SystemComponents extends Vocabularies {
   weights?: Readonly<Record<string, readonly number[]>>;
   /** 6 by default; -1 for none. */
   distortionLimit?: number;
+  /** Whether to look for the first table's words in unknown ones before copying them. */
+  guessesWords?: boolean;
   text?: { source: TextProfile; target: TextProfile };
 }
 
@@ -47,6 +50,9 @@ export function assemble(components: SystemComponents): ModelPart {
     part.parts[`lm${index}`] = model.toPart();
     part.arrays[`lm${index}Words`] = wordIds;
   });
+  if (components.guessesWords) {
+    part.parts.guesser = learnGuesser({ ...tables[0], sourceVocabulary, targetVocabulary });
+  }
   if (text) {
     part.parts.sourceText = text.source.toPart();
     part.parts.targetText = text.target.toPart();

@@ -5,6 +5,7 @@ import { LanguageModel } from '@noisy-channel/lm';
 import { arrayOf, makePart, messageOf, partOf, type ModelPart } from '@noisy-channel/schema';
 import { FeatureKind, TranslationSystemInfo } from '@noisy-channel/schema/phrase/v1/system';
 import { PhraseTable } from '../table/phrase-table.js';
+import { WordGuesser } from '../words/word-guesser.js';
 import { assemble, type SystemComponents } from './components.js';
 import { layOut, type FeatureSlot } from './features.js';
 
@@ -47,6 +48,8 @@ export class TranslationSystem {
   readonly distortionLimit: number;
   /** How each language is typed, if the system takes raw text. */
   readonly text?: { source: TextProfile; target: TextProfile };
+  /** Without one, every unknown word is copied. */
+  readonly guesser?: WordGuesser;
   readonly info: TranslationSystemInfo;
 
   private constructor(private readonly part: ModelPart) {
@@ -80,6 +83,7 @@ export class TranslationSystem {
         overClasses,
       }),
     );
+    if (Object.hasOwn(part.parts, 'guesser')) this.guesser = new WordGuesser(part.parts.guesser);
     if (Object.hasOwn(part.parts, 'sourceText')) {
       this.text = {
         source: TextProfile.fromPart(partOf(part, 'sourceText')),

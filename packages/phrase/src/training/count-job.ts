@@ -1,7 +1,7 @@
 import { IntList, withRoom, type Job, type Reducer } from '@noisy-channel/core';
 import { Vocabulary, type AlignedShard } from '@noisy-channel/corpus';
 import { REORDERING_COLUMNS } from '../table/table-arrays.js';
-import { extractPhrases, FULL_CONFIDENCE } from './extract.js';
+import { extractPhrases, FULL_CONFIDENCE, type Extraction } from './extract.js';
 import { LinkPatterns } from './link-patterns.js';
 import {
   emptyCensus,
@@ -21,7 +21,7 @@ export interface CountedPairs {
 
 interface Counting {
   shard: AlignedShard;
-  parameters: { maxLength: number; partitions: number };
+  parameters: Extraction;
   statistics: Uint8Array;
   total: CountedPairs;
 }
@@ -31,8 +31,8 @@ export const countJob: Job<Counting> = {
   name: 'phrase/count',
   label: () => 'extracting phrases',
   partitions: ({ partitions }) => partitions,
-  map: (shard, { maxLength, partitions }) => ({
-    statistics: extractPhrases(shard, maxLength, partitions),
+  map: (shard, extraction) => ({
+    statistics: extractPhrases(shard, extraction),
   }),
   reduce: () => new PairCounter(),
 };

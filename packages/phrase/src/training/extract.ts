@@ -6,6 +6,12 @@ import { ORIENTATIONS, SentenceLinks } from './sentence-links.js';
 /** A link's confidence is stored as a whole number up to this, so that sums are exact. */
 export const FULL_CONFIDENCE = 127;
 
+export interface Extraction {
+  maxLength: number;
+  orientsOverGaps: boolean;
+  partitions: number;
+}
+
 /**
  * Every phrase pair that is consistent with the links (Och and Ney 2004), partitioned by target
  * phrase. A record is three fields (target words, source words, links) and two numbers (both
@@ -13,10 +19,9 @@ export const FULL_CONFIDENCE = 127;
  */
 export function extractPhrases(
   shard: AlignedShard,
-  maxLength: number,
-  partitions: number,
+  extraction: Extraction,
 ): (Uint8Array | undefined)[] {
-  const extractor = new Extractor(shard, maxLength, new PartitionedRecords(partitions));
+  const extractor = new Extractor(shard, extraction);
   for (let pair = 0; pair < countSentences(shard.source); pair++) extractor.extract(pair);
   return extractor.records.toArrays();
 }
@@ -25,12 +30,14 @@ class Extractor {
   private readonly sentence: SentenceLinks;
   private readonly source: EncodedSentences;
   private readonly target: EncodedSentences;
+  private readonly maxLength: number;
+  private readonly orientsOverGaps: boolean;
+  readonly records: PartitionedRecords;
 
-  constructor(
-    shard: AlignedShard,
-    private readonly maxLength: number,
-    readonly records: PartitionedRecords,
-  ) {
+  constructor(shard: AlignedShard, { maxLength, orientsOverGaps, partitions }: Extraction) {
+    this.maxLength = maxLength;
+    this.orientsOverGaps = orientsOverGaps;
+    this.records = new PartitionedRecords(partitions);
     this.sentence = new SentenceLinks(shard);
     this.source = new EncodedSentences(shard.source);
     this.target = new EncodedSentences(shard.target);
@@ -85,10 +92,16 @@ class Extractor {
       writer.number(links.target[link] - targetFirst);
       if (links.confidence) confidence = Math.min(confidence, links.confidence[link]);
     }
-    const backward = sentence.orientation(targetFirst - 1, first - 1, last + 1);
-    const forward = sentence.orientation(targetLast + 1, last + 1, first - 1);
+    const backward = this.orientation(targetFirst - 1, first - 1, last + 1, -1);
+    const forward = this.orientation(targetLast + 1, last + 1, first - 1, 1);
     writer.number(backward * ORIENTATIONS + forward);
     writer.number(Math.round(confidence * FULL_CONFIDENCE));
+  }
+
+  private orientation(target: number, sameSide: number, otherSide: number, step: number): number {
+    return this.orientsOverGaps
+      ? this.sentence.orientationOverGaps(target, sameSide, otherSide, step)
+      : this.sentence.orientation(target, sameSide, otherSide);
   }
 }
 

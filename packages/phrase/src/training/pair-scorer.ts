@@ -11,18 +11,22 @@ import { ORIENTATIONS } from './sentence-links.js';
 import { Smoother, type PhraseSmoothing } from './smoothing.js';
 import { EMPTY_WORD, linkCount, type WordLinks } from './word-links.js';
 
+const MOSES_SCORES = 4;
+const EXTRA_SCORES = 6;
 const ORIENTATION_PRIOR = 0.5;
+const LEAST_CONFIDENCE = 0.05;
 
 export interface ScoringParameters {
   smoothing: PhraseSmoothing;
+  extraScores: boolean;
   keepCounts: boolean;
   census: PairCensus;
   wordLinks: WordLinks;
 }
 
-export function shapeOf({ keepCounts }: ScoringParameters): TableShape {
+export function shapeOf({ extraScores, keepCounts }: ScoringParameters): TableShape {
   return {
-    scoreColumns: 4,
+    scoreColumns: MOSES_SCORES + (extraScores ? EXTRA_SCORES : 0),
     reorderingColumns: REORDERING_COLUMNS,
     countColumns: keepCounts ? COUNT_COLUMNS : 0,
   };
@@ -37,6 +41,8 @@ export class PairScorer {
   private readonly counts: Float64Array = new Float64Array(COUNT_COLUMNS);
   private readonly sums: Float64Array = new Float64Array(MAX_EXTRACTED_LENGTH);
   private readonly partners: Int32Array = new Int32Array(MAX_EXTRACTED_LENGTH);
+  /** How many words of each side had no link when its lexical weight was last worked out. */
+  private readonly unlinked: Int32Array = new Int32Array(2);
   private readonly entry: Required<PhraseEntry>;
   // Views of each length, made once: one for every entry would cost more than scoring it.
   private readonly sourceViews: Int32Array[];
@@ -65,6 +71,7 @@ export class PairScorer {
     scores[1] = this.lexicalWeight(SOURCE_SIDE);
     scores[2] = Math.log(count / pair.sourceCount);
     scores[3] = this.lexicalWeight(TARGET_SIDE);
+    if (scores.length > MOSES_SCORES) this.addExtraScores();
     const total = pair.count + ORIENTATIONS * ORIENTATION_PRIOR;
     for (let column = 0; column < REORDERING_COLUMNS; column++) {
       reordering[column] = Math.log((pair.orientations[column] + ORIENTATION_PRIOR) / total);
@@ -76,6 +83,17 @@ export class PairScorer {
     entry.target = this.targetViews[pair.targetLength];
     entry.links = this.linkViews[pair.linksLength];
     return entry;
+  }
+
+  /** How far the four can be trusted: rare phrases and doubtful links make them too high. */
+  private addExtraScores(): void {
+    const { pair, scores, unlinked } = this;
+    scores[4] = Number(pair.count === 1);
+    scores[5] = 1 / pair.sourceCount;
+    scores[6] = 1 / pair.targetCount;
+    scores[7] = Math.log(Math.max(pair.confidence, LEAST_CONFIDENCE));
+    scores[8] = unlinked[SOURCE_SIDE];
+    scores[9] = unlinked[TARGET_SIDE];
   }
 
   /** Koehn, Och and Marcu (2003): each word of one side, averaged over the words linked to it. */
@@ -92,7 +110,9 @@ export class PairScorer {
       partners[position]++;
     }
     let product = 1;
+    this.unlinked[side] = 0;
     for (let position = 0; position < length; position++) {
+      if (partners[position] === 0) this.unlinked[side]++;
       if (partners[position] > 0) product *= sums[position] / partners[position];
       else if (side === SOURCE_SIDE)
         product *= this.probability(pair.source[position], EMPTY_WORD, side);

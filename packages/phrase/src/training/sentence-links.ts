@@ -63,6 +63,25 @@ export class SentenceLinks {
     return monotone ? MONOTONE : SWAP;
   }
 
+  /** {@link orientation} between the nearest words that have links. `step` leads away from the phrase. */
+  orientationOverGaps(target: number, sameSide: number, otherSide: number, step: number): number {
+    let linked = target;
+    while (linked >= 0 && linked < this.targetLength && this.lastSource[linked] < 0) linked += step;
+    return this.orientation(
+      linked,
+      this.linkedSource(sameSide, step),
+      this.linkedSource(otherSide, -step),
+    );
+  }
+
+  private linkedSource(from: number, step: number): number {
+    const { firstLink, sourceLength } = this;
+    let source = from;
+    while (source >= 0 && source < sourceLength && firstLink[source] === firstLink[source + 1])
+      source += step;
+    return source;
+  }
+
   /** The corners before and after the sentences count as links. */
   private isLinked(source: number, target: number): boolean {
     if (source < 0) return target < 0;

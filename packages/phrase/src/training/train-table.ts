@@ -20,8 +20,14 @@ export interface PhraseTableOptions {
   smoothing: PhraseSmoothing;
   /** How many translations of a source phrase to keep, the most frequent first; 0 for all. */
   maxTranslations: number;
-  /** Pairs seen once are dropped, the longest first, to come within this many; 0 for no limit. */
+  /** A pair seen once is kept only if its source has at most this many words; 0 for any. */
+  maxSingletonLength: number;
+  /** More pairs seen once are dropped, the longest first, to come within this many; 0 for no limit. */
   maxEntries: number;
+  /** Whether six scores follow Moses' four: see docs/translation.md. */
+  extraScores: boolean;
+  /** Whether orientations look past unlinked words, which Moses takes for discontinuities. */
+  orientsOverGaps: boolean;
   /** Whether the table keeps the counts behind its scores, as Moses' text format does. */
   keepCounts: boolean;
 }
@@ -30,7 +36,10 @@ export const PHRASE_TABLE_DEFAULTS: PhraseTableOptions = {
   maxLength: 7,
   smoothing: 'kneser-ney',
   maxTranslations: 0,
+  maxSingletonLength: 0,
   maxEntries: 0,
+  extraScores: false,
+  orientsOverGaps: false,
   keepCounts: false,
 };
 
@@ -46,27 +55,29 @@ export async function trainPhraseTable(
   shards: readonly Stored<AlignedShard>[],
   { runner = new Runner(), ...given }: Partial<PhraseTableOptions> & { runner?: Runner } = {},
 ): Promise<PhraseTable> {
-  const { maxLength, smoothing, maxTranslations, maxEntries, keepCounts } =
-    phraseTableOptions(given);
+  const options = phraseTableOptions(given);
+  const { maxLength, smoothing, extraScores, orientsOverGaps, keepCounts } = options;
   const bytes = source.tokenCount * maxLength * BYTES_PER_PAIR;
   const needed = Math.ceil(bytes / Math.min(runner.taskMemory, PARTITION_BYTES));
   const partitions = Math.min(Math.max(needed, PARTITIONS.least), PARTITIONS.most);
   const words = { sourceWords: source.vocabulary.size, targetWords: target.vocabulary.size };
   const [wordLinks, counted] = await Promise.all([
     runner.run(wordLinksJob, shards, words).then(({ totals }) => totals[0].load()),
-    runner.run(countJob, shards, { maxLength, partitions }).then(({ totals }) => totals),
+    runner
+      .run(countJob, shards, { maxLength, orientsOverGaps, partitions })
+      .then(({ totals }) => totals),
   ]);
   const census = counted.map((pairs) => pairs.load().census).reduce(addCensuses, emptyCensus());
   if (census.pairs === 0) {
     const problem = `${source.name} and ${target.name} give no phrase pairs, as too few of their words are linked.`;
     throw new NoisyError('bad-input', `${problem} Check that their lines translate each other.`);
   }
-  const scoring = { smoothing, keepCounts, census, wordLinks };
+  const scoring = { smoothing, extraScores, keepCounts, census, wordLinks };
   const { totals: pieces } = await runner.run(scoreJob, counted, {
     ...scoring,
     partitions,
-    maxTranslations: maxTranslations || Infinity,
-    maxSingletonLength: singletonLengthWithin(maxEntries || Infinity, census),
+    maxTranslations: options.maxTranslations || Infinity,
+    maxSingletonLength: singletonLength(options, census),
   });
   releaseAll(counted);
   const table = PhraseTable.join(shapeOf(scoring), pieces);
@@ -79,27 +90,25 @@ export function phraseTableOptions(
   given: Partial<PhraseTableOptions>,
   defaults: PhraseTableOptions = PHRASE_TABLE_DEFAULTS,
 ): PhraseTableOptions {
-  const {
-    maxLength = defaults.maxLength,
-    smoothing = defaults.smoothing,
-    maxTranslations = defaults.maxTranslations,
-    maxEntries = defaults.maxEntries,
-    keepCounts = defaults.keepCounts,
-  } = given;
-  checkWholeNumber('maxLength', maxLength, 1, MAX_EXTRACTED_LENGTH);
-  checkWholeNumber('maxTranslations', maxTranslations, 0);
-  checkWholeNumber('maxEntries', maxEntries, 0);
-  if (!PHRASE_SMOOTHINGS.includes(smoothing)) {
-    throw new NoisyError('bad-option', `smoothing must be one of ${PHRASE_SMOOTHINGS.join(', ')}.`);
+  const keys = Object.keys(PHRASE_TABLE_DEFAULTS) as (keyof PhraseTableOptions)[];
+  const chosen = Object.fromEntries(keys.map((key) => [key, given[key] ?? defaults[key]]));
+  const options: PhraseTableOptions = { ...PHRASE_TABLE_DEFAULTS, ...chosen };
+  checkWholeNumber('maxLength', options.maxLength, 1, MAX_EXTRACTED_LENGTH);
+  for (const limit of ['maxTranslations', 'maxSingletonLength', 'maxEntries'] as const) {
+    checkWholeNumber(limit, options[limit], 0);
   }
-  return { maxLength, smoothing, maxTranslations, maxEntries, keepCounts };
+  if (PHRASE_SMOOTHINGS.includes(options.smoothing)) return options;
+  throw new NoisyError('bad-option', `smoothing must be one of ${PHRASE_SMOOTHINGS.join(', ')}.`);
 }
 
 /** Single words always stay, or they would become unknown. */
-function singletonLengthWithin(maxEntries: number, census: PairCensus): number {
+function singletonLength(
+  { maxSingletonLength, maxEntries }: PhraseTableOptions,
+  census: PairCensus,
+): number {
   let length = MAX_EXTRACTED_LENGTH;
-  for (let entries = census.pairs; entries > maxEntries && length > 1; length--) {
+  for (let entries = census.pairs; entries > (maxEntries || Infinity) && length > 1; length--) {
     entries -= census.singletonsByLength[length];
   }
-  return length;
+  return Math.min(length, maxSingletonLength || length);
 }

@@ -32,12 +32,16 @@ export const wordLinksJob: Job<CountingLinks> = {
   name: 'phrase/word-links',
   label: () => 'counting word links',
   map: (shard) => ({ statistics: [countLinks(shard)] }),
+  combine(parts) {
+    const counter = new LinkCounter();
+    for (const part of parts) counter.addAll(part);
+    return counter.toCounts();
+  },
   reduce({ sourceWords, targetWords }) {
     const counter = new LinkCounter();
     return {
-      add({ sources, targets, counts }) {
-        for (let at = 0; at < counts.length; at++)
-          counter.add(sources[at], targets[at], counts[at]);
+      add(counts) {
+        counter.addAll(counts);
       },
       finish: () => indexLinks(counter.toCounts(), sourceWords + 1, targetWords + 1),
     };
@@ -94,6 +98,10 @@ class LinkCounter {
       this.counts.push(0);
     }
     this.counts.values[index] += count;
+  }
+
+  addAll({ sources, targets, counts }: LinkCounts): void {
+    for (let at = 0; at < counts.length; at++) this.add(sources[at], targets[at], counts[at]);
   }
 
   toCounts(): LinkCounts {

@@ -22,6 +22,6 @@ export function parallelText(
 ): ParallelText {
   if (paths.length === 1) return { pairs: textInput(paths[0]), languages };
   if (paths.length === 2) return { source: textInput(paths[0]), target: textInput(paths[1]) };
-  const problem = `${what} takes a source and a target file, or one TSV or TMX file`;
+  const problem = `${what} needs a source and a target file, or one TSV or TMX file`;
   throw new NoisyError('bad-option', `${problem}, but ${paths.length} files were named.`);
 }

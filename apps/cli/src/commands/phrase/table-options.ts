@@ -6,7 +6,10 @@ import {
 import type { Command } from 'commander';
 import { choiceOption, integer } from '../../options.js';
 
-export type TableFlags = Omit<PhraseTableOptions, 'keepCounts'>;
+export type TableFlags = Pick<
+  PhraseTableOptions,
+  'maxLength' | 'smoothing' | 'maxTranslations' | 'maxEntries'
+> & { maxSingletonLength?: number };
 
 /** The options that `phrase train` and `mt train` share. */
 export function withTableOptions(command: Command, defaults: TableFlags): Command {
@@ -29,8 +32,14 @@ export function withTableOptions(command: Command, defaults: TableFlags): Comman
       defaults.maxTranslations,
     )
     .option(
+      '--max-singleton-length <words>',
+      'drop pairs seen once whose source is longer than this; 0 keeps them all',
+      integer(0),
+      defaults.maxSingletonLength,
+    )
+    .option(
       '--max-entries <count>',
-      'drop pairs seen once, the longest first, to come within this; 0 for no limit',
+      'drop more pairs seen once, the longest first, to come within this; 0 for no limit',
       integer(0),
       defaults.maxEntries,
     );

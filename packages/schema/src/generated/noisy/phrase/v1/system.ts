@@ -23,7 +23,7 @@ export enum FeatureKind {
  * The root of a file of kind "translation-system". Parts: sourceVocabulary, targetVocabulary, and
  * table0, table1... and lm0, lm1... for the features of those kinds, in their order. The array
  * lm0Words (int32), and so on, gives that model's id for each word of the target vocabulary.
- * A system for raw text also has the parts sourceText and targetText.
+ * A system for raw text also has the parts sourceText and targetText, and any may have a guesser.
  */
 export interface TranslationSystemInfo {
   features: Feature[];
@@ -40,6 +40,26 @@ export interface Feature {
   tableLimit: number;
   /** For a language model: whether it reads word classes in the place of words. */
   overClasses: boolean;
+}
+
+/**
+ * Finds known source words in unknown ones. The part forms is a vocabulary of the known words in
+ * lower case. Arrays, by form:
+ * - words (int32): the id in the source vocabulary of its most frequent spelling.
+ * - frequencies (float32): the log of its share of all words of the tables' source phrases.
+ */
+export interface WordGuesserInfo {
+  changes: EndingChange[];
+  /** Whether rare words with a capital are mostly names, which are left alone. */
+  capitalsAreNames: boolean;
+}
+
+/** One ending that can stand for another without much change of meaning. */
+export interface EndingChange {
+  from: string;
+  to: string;
+  /** The log of how often it was seen, relative to the most frequent change. */
+  score: number;
 }
 
 function createBaseTranslationSystemInfo(): TranslationSystemInfo {
@@ -192,6 +212,135 @@ export const Feature: MessageFns<Feature, "noisy.phrase.v1.Feature"> = {
             }
 
             message.overClasses = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseWordGuesserInfo(): WordGuesserInfo {
+  return { changes: [], capitalsAreNames: false };
+}
+
+export const WordGuesserInfo: MessageFns<WordGuesserInfo, "noisy.phrase.v1.WordGuesserInfo"> = {
+  $type: "noisy.phrase.v1.WordGuesserInfo" as const,
+
+  encode(message: WordGuesserInfo, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.changes) {
+      EndingChange.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.capitalsAreNames !== false) {
+      writer.uint32(16).bool(message.capitalsAreNames);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): WordGuesserInfo {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseWordGuesserInfo();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.changes.push(EndingChange.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.capitalsAreNames = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseEndingChange(): EndingChange {
+  return { from: "", to: "", score: 0 };
+}
+
+export const EndingChange: MessageFns<EndingChange, "noisy.phrase.v1.EndingChange"> = {
+  $type: "noisy.phrase.v1.EndingChange" as const,
+
+  encode(message: EndingChange, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.from !== "") {
+      writer.uint32(10).string(message.from);
+    }
+    if (message.to !== "") {
+      writer.uint32(18).string(message.to);
+    }
+    if (message.score !== 0) {
+      writer.uint32(29).float(message.score);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): EndingChange {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseEndingChange();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.from = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.to = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 29) {
+              break;
+            }
+
+            message.score = reader.float();
             continue;
           }
         }
