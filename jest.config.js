@@ -16,6 +16,7 @@ export default {
       '<rootDir>/packages/$1/src/$2.ts',
       '<rootDir>/apps/$1/src/$2.ts',
     ],
+    '^@noisy-channel/([^/]+)/(testing/.+)$': '<rootDir>/packages/$1/src/$2.ts',
     '^(\\.\\.?/.*)\\.js$': ['$1.ts', '$1.js'],
   },
   // Without this, every use of Math goes through the sandbox's slow global look-up.

@@ -14,7 +14,7 @@ export { edgePosteriors, inside, insideOutside, type InsideOutside } from './ins
 export { derivations, kBest, type Derivation, type KBestOptions } from './k-best.js';
 export { LatticeSpace } from './lattice-space.js';
 export { NGramContext, type NGramContextOptions } from './n-gram-context.js';
-export { OptimisticContext, type OptimisticContextOptions } from './optimistic-context.js';
+export { OptimisticContext } from './optimistic-context.js';
 export { prune } from './prune.js';
 export { coarseToFine, refine, type RefineOptions } from './refine.js';
 export { ScoreBounds } from './score-bounds.js';

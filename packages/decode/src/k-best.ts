@@ -18,8 +18,6 @@ export interface KBestOptions {
   wordsOf?: WordsOf;
   /** Whether to give only the best derivation of each word sequence. The default is true. */
   distinct?: boolean;
-  /** Polled after each derivation. Once it is true, there are no more. */
-  shouldStop?: () => boolean;
 }
 
 /** An edge, with the rank of the derivation that it takes from each tail. */
@@ -42,10 +40,7 @@ interface Ranking {
 /** The derivations of the goal, best first, each worked out only when it is asked for. */
 export function* derivations(graph: Hypergraph, options: KBestOptions = {}): Generator<Derivation> {
   const ranker = new Ranker(graph, options.wordsOf ?? LABEL_IS_WORD, options.distinct ?? true);
-  for (let rank = 0; ranker.reach(goalOf(graph), rank); rank++) {
-    yield ranker.derivation(rank);
-    if (options.shouldStop?.()) return;
-  }
+  for (let rank = 0; ranker.reach(goalOf(graph), rank); rank++) yield ranker.derivation(rank);
 }
 
 /** The first `count` of {@link derivations}, or as many as there are. */

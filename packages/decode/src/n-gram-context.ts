@@ -9,6 +9,8 @@ export interface NGramContextOptions {
   wordsOf?: WordsOf;
   /** How many words to remember from one edge to the next. The default is all that matter. */
   contextLength?: number;
+  /** Starts after words that it does not know, rather than after `<s>`. */
+  anyHistory?: boolean;
 }
 
 /** A language model as the {@link ContextModel} of a lattice's labels, from `<s>` to `</s>`. */
@@ -21,12 +23,12 @@ export class NGramContext implements ContextModel {
 
   constructor(
     private readonly model: LanguageModel,
-    { weight = 1, wordsOf = LABEL_IS_WORD, contextLength }: NGramContextOptions = {},
+    { weight = 1, wordsOf = LABEL_IS_WORD, contextLength, anyHistory }: NGramContextOptions = {},
   ) {
     this.scale = weight * Math.LN10;
     this.wordsOf = wordsOf;
     this.contextLength = contextLength;
-    this.start = this.shorten(model.beginState);
+    this.start = anyHistory ? model.emptyState : this.shorten(model.beginState);
   }
 
   step(state: number, label: number): number {

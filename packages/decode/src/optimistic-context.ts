@@ -3,11 +3,6 @@ import type { NGramContextOptions } from './n-gram-context.js';
 import type { ScoreBounds } from './score-bounds.js';
 import { LABEL_IS_WORD, type WordsOf } from './yields.js';
 
-export interface OptimisticContextOptions extends NGramContextOptions {
-  /** Starts after any words at all, rather than after `<s>`. */
-  anyHistory?: boolean;
-}
-
 /**
  * Like `NGramContext`, but where it has forgotten words it assumes the best ones, so it never
  * scores a path lower than the full model does. That makes its scores an admissible heuristic.
@@ -24,7 +19,7 @@ export class OptimisticContext implements ContextModel {
   /** `bounds` must have the sign of the weight. */
   constructor(
     private readonly bounds: ScoreBounds,
-    options: OptimisticContextOptions = {},
+    options: NGramContextOptions = {},
   ) {
     const { model, sign } = bounds;
     const { weight = 1, wordsOf = LABEL_IS_WORD, contextLength = model.order } = options;

@@ -4,6 +4,10 @@ import type { OptionTable } from './option-table.js';
 /** The coverage with nothing left to translate. */
 export const COMPLETE = 0;
 
+export function longestJump(distortionLimit: number, length: number): number {
+  return distortionLimit < 0 ? length : Math.min(distortionLimit, length);
+}
+
 /**
  * Numbers the sets of source words that are still to translate, and lists the moves between them.
  *
@@ -22,6 +26,9 @@ export class Coverages {
   /** A move translates a span and leads to a coverage. */
   readonly moveSpans: IntList = new IntList();
   readonly moveResults: IntList = new IntList();
+  /** Until a move's place is asked for, the complement of how the move ends. */
+  private readonly movePlaces: IntList = new IntList();
+  private readonly places: PairMap = new PairMap();
   private readonly firstMoves: IntList = new IntList();
   private readonly endMoves: IntList = new IntList();
   private readonly numbers: PairMap = new PairMap();
@@ -35,11 +42,12 @@ export class Coverages {
   /** Starts on the sentence that the option table now holds. */
   reset(): void {
     const { length, system } = this.options;
-    this.limit = system.distortionLimit < 0 ? length : Math.min(system.distortionLimit, length);
+    this.limit = longestJump(system.distortionLimit, length);
     this.numbers.clear();
+    this.places.clear();
     this.gapStarts.length = this.gapEnds.length = this.rests.length = 0;
     this.firstMoves.length = this.endMoves.length = 0;
-    this.moveSpans.length = this.moveResults.length = 0;
+    this.moveSpans.length = this.moveResults.length = this.movePlaces.length = 0;
     this.append(length, length, COMPLETE);
     this.initial = this.withGap(0, length, COMPLETE);
   }
@@ -57,6 +65,16 @@ export class Coverages {
     return this.endMoves.values[coverage];
   }
 
+  /** Two moves have the same place if they leave the same choices, in the same orientations. */
+  placeOf(move: number): number {
+    const { places } = this;
+    const known = this.movePlaces.values;
+    if (known[move] < 0) {
+      known[move] = places.getOrAdd(this.moveResults.values[move], known[move], places.size);
+    }
+    return known[move];
+  }
+
   private listMoves(coverage: number): void {
     const firstSpan = this.options.firstSpan.values;
     const ends = this.options.ends.values;
@@ -69,12 +87,19 @@ export class Coverages {
         if (start >= furthest) break;
         for (let span = firstSpan[start]; span < firstSpan[start + 1]; span++) {
           if (ends[span] > furthest) break;
-          this.moveSpans.push(span);
-          this.moveResults.push(this.cover(coverage, start, ends[span]));
+          const canSwap = start > this.gapStarts.values[gap];
+          this.addMove(span, this.cover(coverage, start, ends[span]), ends[span], canSwap);
         }
       }
     }
     this.endMoves.values[coverage] = this.moveSpans.length;
+  }
+
+  private addMove(span: number, result: number, end: number, canSwap: boolean): void {
+    const ending = result === COMPLETE ? 0 : 2 * end + Number(canSwap);
+    this.moveSpans.push(span);
+    this.moveResults.push(result);
+    this.movePlaces.push(~ending);
   }
 
   private cover(coverage: number, start: number, end: number): number {

@@ -1,5 +1,5 @@
 import { BEGINNING, dot, NO_TABLE, type OptionTable } from './option-table.js';
-import { FORWARD } from './reordering.js';
+import { ORIENTATIONS } from './reordering.js';
 import type { Translation } from './translation.js';
 
 /** The translation that a sequence of options makes, scored afresh from the system's features. */
@@ -85,7 +85,7 @@ function addReordering(
   features[distortion] -= options.jump(before, span);
   if (reordering < 0) return;
   const backward = options.orientation(before, span);
-  const forward = FORWARD + backward;
+  const forward = ORIENTATIONS + backward;
   features[reordering + backward] += reorderingScore(options, option, backward);
   features[reordering + forward] += reorderingScore(options, previous, forward);
 }

@@ -1,16 +1,21 @@
 import { FloatList, withRoom } from '@noisy-channel/core';
-import { REORDERING_COLUMNS } from '../table/table-arrays.js';
+import type { CoarsePass } from './coarse-pass.js';
 import { COMPLETE, type Coverages } from './coverages.js';
 import { BEGINNING, type OptionTable } from './option-table.js';
-import { DISCONTINUOUS, FORWARD, MONOTONE, SWAP } from './reordering.js';
+import {
+  DISCONTINUOUS,
+  forwardIndex,
+  MONOTONE,
+  ORIENTATIONS,
+  reorderingIndex,
+  SWAP,
+} from './reordering.js';
 
 /** How a phrase is expected to be left: for its right neighbour, by a jump, or not at all. */
-export const STAY = 0;
-export const JUMP = 1;
-export const STOP = 2;
-export const EXITS = 3;
-
-const ORIENTATIONS = 3;
+const STAY = 0;
+const JUMP = 1;
+const STOP = 2;
+const EXITS = 3;
 
 /**
  * Guesses what the untranslated words will score, so that hypotheses which cover different words
@@ -30,17 +35,17 @@ export class FutureScores {
   private gapScores: Float64Array = new Float64Array(0);
   /** The same two for each coverage. */
   private readonly coverageScores: FloatList = new FloatList();
-  private readonly distortionWeight: number;
+  /** For each span, the option that is best when it and its neighbours stay in order. */
+  bestOptions: Int32Array = new Int32Array(0);
 
   constructor(
     private readonly options: OptionTable,
     private readonly coverages: Coverages,
-  ) {
-    this.distortionWeight = options.system.weights[options.system.offsets.distortion];
-  }
+  ) {}
 
   reset(): void {
     const { length, spanCount, optionCount } = this.options;
+    this.bestOptions = withRoom(this.bestOptions, spanCount);
     this.optionScores = withRoom(this.optionScores, EXITS * optionCount);
     this.spanScores = withRoom(this.spanScores, ORIENTATIONS * EXITS * spanCount);
     this.spanScores.fill(-Infinity, 0, ORIENTATIONS * EXITS * spanCount);
@@ -70,27 +75,45 @@ export class FutureScores {
       const end = this.options.ends.values[moveSpans.values[move]];
       const jump = Math.abs(coverages.gapStarts.values[coverage] - end);
       const exit = jump === 0 ? STAY : JUMP;
-      const score = coverageScores.values[2 * coverage + exit] - this.distortionWeight * jump;
+      const score =
+        coverageScores.values[2 * coverage + exit] - this.options.distortionWeight * jump;
       this.moveExits[move] = coverage === COMPLETE ? STOP : exit;
       moveScores.push(coverage === COMPLETE ? 0 : score);
     }
   }
 
+  /** Replaces the guesses with the outside scores of a coarse pass over `bestOptions`. */
+  learnFrom(coarse: CoarsePass): void {
+    this.update();
+    for (let move = 0; move < this.moveScores.length; move++) {
+      const option = this.bestOptions[this.coverages.moveSpans.values[move]];
+      const outside = coarse.outside.values[coarse.firstPlace[move]];
+      this.moveScores.values[move] = outside - this.forwardScore(option, this.moveExits[move]);
+    }
+  }
+
+  /** The forward reordering score that an option is expected to get. */
+  forwardScore(option: number, exit: number): number {
+    return this.optionScores[optionIndex(option, exit)] - this.options.estimates.values[option];
+  }
+
   private scoreOption(option: number): void {
     const { optionScores, spanScores, options } = this;
     const reordering = options.reordering.values;
-    const backward = REORDERING_COLUMNS * option;
-    const forward = backward + FORWARD;
+    const span = options.spans.values[option];
     const estimate = options.estimates.values[option];
-    const jump = Math.max(reordering[forward + SWAP], reordering[forward + DISCONTINUOUS]);
-    optionScores[EXITS * option + STAY] = estimate + reordering[forward + MONOTONE];
-    optionScores[EXITS * option + JUMP] = estimate + jump;
-    optionScores[EXITS * option + STOP] = estimate;
-    let at = spanIndex(options.spans.values[option], 0, 0);
+    const swap = reordering[forwardIndex(option, SWAP)];
+    const jump = Math.max(swap, reordering[forwardIndex(option, DISCONTINUOUS)]);
+    optionScores[optionIndex(option, STAY)] = estimate + reordering[forwardIndex(option, MONOTONE)];
+    optionScores[optionIndex(option, JUMP)] = estimate + jump;
+    optionScores[optionIndex(option, STOP)] = estimate;
     for (let orientation = 0; orientation < ORIENTATIONS; orientation++) {
-      for (let exit = 0; exit < EXITS; exit++, at++) {
-        const score = optionScores[EXITS * option + exit] + reordering[backward + orientation];
-        if (score > spanScores[at]) spanScores[at] = score;
+      const backward = reordering[reorderingIndex(option, orientation)];
+      for (let exit = 0; exit < EXITS; exit++) {
+        const score = optionScores[optionIndex(option, exit)] + backward;
+        if (score <= spanScores[spanIndex(span, orientation, exit)]) continue;
+        spanScores[spanIndex(span, orientation, exit)] = score;
+        if (orientation === MONOTONE && exit === STAY) this.bestOptions[span] = option;
       }
     }
   }
@@ -120,7 +143,8 @@ export class FutureScores {
     const end = gapEnds.values[coverage];
     const rest = rests.values[coverage];
     const jump = rest === COMPLETE ? 0 : gapStarts.values[rest] - end;
-    const after = this.coverageScores.values[2 * rest + JUMP] - this.distortionWeight * jump;
+    const after =
+      this.coverageScores.values[2 * rest + JUMP] - this.options.distortionWeight * jump;
     const gap = this.gapIndex(gapStarts.values[coverage], end);
     this.coverageScores.push(this.gapScores[gap + STAY] + after);
     this.coverageScores.push(this.gapScores[gap + JUMP] + after);
@@ -135,4 +159,8 @@ export class FutureScores {
 
 export function spanIndex(span: number, orientation: number, exit: number): number {
   return EXITS * (ORIENTATIONS * span + orientation) + exit;
+}
+
+export function optionIndex(option: number, exit: number): number {
+  return EXITS * option + exit;
 }

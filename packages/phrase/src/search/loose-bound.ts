@@ -1,7 +1,6 @@
 import type { ContextModel } from '@noisy-channel/decode';
-import { REORDERING_COLUMNS } from '../table/table-arrays.js';
 import type { OptionTable } from './option-table.js';
-import { FORWARD } from './reordering.js';
+import { forwardIndex, reorderingIndex } from './reordering.js';
 
 /**
  * A score that no translation exceeds, found in linear time: every phrase gets the best
@@ -11,9 +10,9 @@ export function looseBound(options: OptionTable, optimistic: ContextModel, limit
   const bestJump = Math.max(0, -options.distortionWeight * limit);
   const upTo = new Float64Array(options.length + 1).fill(-Infinity, 1);
   for (let option = options.firstOption.values[1]; option < options.optionCount; option++) {
-    const at = REORDERING_COLUMNS * option;
-    const backward = options.reordering.values.subarray(at, at + FORWARD);
-    const forward = options.reordering.values.subarray(at + FORWARD, at + REORDERING_COLUMNS);
+    const middle = forwardIndex(option, 0);
+    const backward = options.reordering.values.subarray(reorderingIndex(option, 0), middle);
+    const forward = options.reordering.values.subarray(middle, reorderingIndex(option + 1, 0));
     // The last phrase has no forward score, hence the 0.
     const reordering = Math.max(...backward) + Math.max(0, ...forward);
     const score = options.scores.values[option] + optimistic.step(optimistic.start, option);

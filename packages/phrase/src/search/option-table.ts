@@ -2,7 +2,7 @@ import { FloatList, IntList } from '@noisy-channel/core';
 import { NO_WORD } from '@noisy-channel/corpus';
 import type { TranslationSystem } from '../system/translation-system.js';
 import { REORDERING_COLUMNS } from '../table/table-arrays.js';
-import { FORWARD, orientationOf } from './reordering.js';
+import { DISCONTINUOUS, forwardIndex, MONOTONE, reorderingIndex, SWAP } from './reordering.js';
 
 export const NO_TABLE = -1;
 
@@ -126,15 +126,19 @@ export class OptionTable {
     });
   }
 
+  lengthOf(span: number): number {
+    return this.ends.values[span] - this.starts.values[span];
+  }
+
   /** The distortion of translating `span` right after `previous`. */
   jump(previous: number, span: number): number {
     return Math.abs(this.starts.values[span] - this.ends.values[previous]);
   }
 
+  /** How `span` lies to the one translated before it. */
   orientation(previous: number, span: number): number {
-    const starts = this.starts.values;
-    const ends = this.ends.values;
-    return orientationOf(starts[previous], ends[previous], starts[span], ends[span]);
+    if (this.starts.values[span] === this.ends.values[previous]) return MONOTONE;
+    return this.ends.values[span] === this.starts.values[previous] ? SWAP : DISCONTINUOUS;
   }
 
   /** All that an option scores right after another, except in the language models. */
@@ -144,8 +148,8 @@ export class OptionTable {
     const orientation = this.orientation(spans[previous], spans[option]);
     return (
       this.scores.values[option] +
-      reordering[REORDERING_COLUMNS * previous + FORWARD + orientation] +
-      reordering[REORDERING_COLUMNS * option + orientation] -
+      reordering[forwardIndex(previous, orientation)] +
+      reordering[reorderingIndex(option, orientation)] -
       this.distortionWeight * this.jump(spans[previous], spans[option])
     );
   }
@@ -185,15 +189,13 @@ export class OptionTable {
     const slot = system.languageModels[languageModel];
     const index = this.tables.values[option];
     const entry = this.entries.values[option];
-    const words: number[] = [];
     if (index === NO_TABLE) {
-      for (const word of this.loose[entry].target) words.push(system.languageModelId(slot, word));
-      return words;
+      return this.loose[entry].target.map((word) => system.languageModelId(slot, word));
     }
     const { targetOffsets, targetWords } = system.tables[index].table.arrays;
-    for (let at = targetOffsets[entry]; at < targetOffsets[entry + 1]; at++) {
-      words.push(slot.wordIds[targetWords[at]]);
-    }
+    const first = targetOffsets[entry];
+    const words = new Array<number>(targetOffsets[entry + 1] - first);
+    for (let at = 0; at < words.length; at++) words[at] = slot.wordIds[targetWords[first + at]];
     return words;
   }
 

@@ -2,15 +2,13 @@
 export const MONOTONE = 0;
 export const SWAP = 1;
 export const DISCONTINUOUS = 2;
-export const FORWARD = 3;
+export const ORIENTATIONS = 3;
 
-/** How a phrase lies to the one translated before it. The first follows an empty one at 0. */
-export function orientationOf(
-  previousStart: number,
-  previousEnd: number,
-  start: number,
-  end: number,
-): number {
-  if (start === previousEnd) return MONOTONE;
-  return end === previousStart ? SWAP : DISCONTINUOUS;
+/** Where an option's backward score lies among the reordering scores of all options. */
+export function reorderingIndex(option: number, orientation: number): number {
+  return 2 * ORIENTATIONS * option + orientation;
+}
+
+export function forwardIndex(option: number, orientation: number): number {
+  return reorderingIndex(option, ORIENTATIONS + orientation);
 }

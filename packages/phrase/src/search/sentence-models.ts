@@ -21,11 +21,11 @@ export class SentenceModels {
     }));
   }
 
-  /** Remembers `contextLength` words between phrases: by default, all that matter. */
-  exact(contextLength?: number): ContextModel {
+  /** Starts at `<s>`, or with `anyHistory` in the middle of a sentence. */
+  exact(anyHistory: boolean = false): ContextModel {
     return combine(
       this.options.system.languageModels.map(
-        ({ model }, index) => new NGramContext(model, { ...this.settings[index], contextLength }),
+        ({ model }, index) => new NGramContext(model, { ...this.settings[index], anyHistory }),
       ),
     );
   }

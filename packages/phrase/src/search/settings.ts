@@ -15,6 +15,9 @@ export const MAX_BEAM = 100_000;
 /** The most that a line's words times the beam, or times the n-best size, may come to. */
 export const MAX_HYPOTHESES = 10_000_000;
 
+/** The most that a line's words times the distortion limit may come to: 500 words without one. */
+const MAX_REACH = 250_000;
+
 export interface SearchOptions {
   search?: Search;
   /** How many distinct translations to give, at most. The default is 1. */
@@ -45,7 +48,7 @@ export type Settings = Required<SearchOptions & Pick<TranslateOptions, 'shouldSt
 
 const NEVER = (): boolean => false;
 
-/** The options for a line of so many words, checked and with the defaults filled in. */
+/** The options for a line of so many words, checked and complete. */
 export function settle(words: number, options: TranslateOptions): Settings {
   checkSearchOptions(options);
   const { search = DEFAULT_SEARCH, nbest = 1, beam = DEFAULT_BEAM } = options;
@@ -55,13 +58,21 @@ export function settle(words: number, options: TranslateOptions): Settings {
     throw new NoisyError('limit', `${problem} Split it into sentences.`);
   }
   if (words * Math.max(nbest, beam === Infinity ? 0 : beam) > MAX_HYPOTHESES) {
-    throw tooManyHypotheses(words);
+    const most = Math.floor(MAX_HYPOTHESES / words);
+    const problem = `for a line of ${words} words, beam and nbest may be at most ${most}.`;
+    throw new NoisyError('limit', `${problem} Lower them, or split the line into sentences.`);
   }
   return { search, nbest, beam, budget, shouldStop };
 }
 
-export function tooManyHypotheses(words: number): NoisyError {
-  const most = Math.floor(MAX_HYPOTHESES / words);
-  const problem = `for a line of ${words} words, beam and nbest may be at most ${most}.`;
-  return new NoisyError('limit', `${problem} Lower them, or split the line into sentences.`);
+export function checkReach(words: number, reach: number): void {
+  if (words * reach > MAX_REACH) {
+    const problem = `${words} words are too many to reorder by up to ${reach} places.`;
+    throw new NoisyError('limit', `${problem} Split the line, or lower the distortion limit.`);
+  }
+}
+
+export function searchTooLarge(): NoisyError {
+  const problem = `the search has outgrown ${MAX_HYPOTHESES} hypotheses.`;
+  return new NoisyError('limit', `${problem} Lower the beam, or split the line into sentences.`);
 }

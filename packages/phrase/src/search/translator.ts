@@ -1,23 +1,34 @@
-import { aStar, kBest, refine, type Hypergraph, type WordsOf } from '@noisy-channel/decode';
+import { aStar, derivations, HypergraphBuilder, NO_LABEL } from '@noisy-channel/decode';
+import type { Hypergraph, LabelText, WordsOf } from '@noisy-channel/decode';
 import type { TranslationSystem } from '../system/translation-system.js';
-import { BeamSearch, type Pruning } from './beam-search.js';
+import { BeamSearch } from './beam-search.js';
+import { CoarsePass } from './coarse-pass.js';
 import { OptionCollector } from './collect-options.js';
-import { Coverages } from './coverages.js';
+import { Coverages, longestJump } from './coverages.js';
 import { describePath } from './describe-path.js';
+import { everyOption, ExactSpace } from './exact-space.js';
+import { FutureScores } from './future-scores.js';
+import type { Hypotheses } from './hypotheses.js';
 import { looseBound } from './loose-bound.js';
-import { OptimisticSpace } from './optimistic-space.js';
 import type { OptionTable } from './option-table.js';
+import { pruningFor, unitOfWidth } from './pruning.js';
 import { SentenceModels } from './sentence-models.js';
-import { settle, type Settings, type TranslateOptions } from './settings.js';
+import { checkReach, settle, type Settings, type TranslateOptions } from './settings.js';
 import type { Translation } from './translation.js';
 
 /** Sums of the same scores, taken in different orders, differ by less than this. */
 const ROUNDING = 1e-7;
 
-/** A translation's lattice, with the words of its labels. */
+/** The coarse space doubles with each step of the distortion limit. Past this it does not pay. */
+const MAX_COARSE_JUMP = 8;
+
+/** An arc that A* keeps takes about as much memory as this many scores of its coarse pass. */
+const SCORES_PER_ARC = 8;
+
+/** A sentence's translations, with the words of the labels. A path's weight is its model score. */
 export interface TranslationLattice {
   lattice: Hypergraph;
-  textOf: (label: number) => readonly string[];
+  textOf: LabelText;
 }
 
 /**
@@ -28,80 +39,97 @@ export class Translator {
   private readonly collector: OptionCollector;
   private readonly options: OptionTable;
   private readonly coverages: Coverages;
+  private readonly futures: FutureScores;
   private readonly beamSearch: BeamSearch;
+  private readonly coarse: CoarsePass;
   private readonly models: SentenceModels;
+  private readonly unit: number;
   private readonly wordsOf: WordsOf = (option) => this.options.targetOf(option);
 
   constructor(readonly system: TranslationSystem) {
     this.collector = new OptionCollector(system);
     this.options = this.collector.options;
     this.coverages = new Coverages(this.options);
-    this.beamSearch = new BeamSearch(this.options, this.coverages);
+    this.futures = new FutureScores(this.options, this.coverages);
+    this.beamSearch = new BeamSearch(this.options, this.coverages, this.futures);
+    this.coarse = new CoarsePass(this.options, this.coverages);
     this.models = new SentenceModels(this.options);
+    this.unit = unitOfWidth(system);
   }
 
   /** Distinct translations, best first. There is at least one unless the search was stopped. */
   translate(tokens: readonly string[], options: TranslateOptions = {}): Translation[] {
-    const settings = settle(tokens.length, options);
-    if (!this.collector.collect(tokens, options, settings.shouldStop)) return [];
-    if (settings.search === 'astar') return this.prove(settings);
-    return this.search(settings);
+    const settings = this.prepare(tokens, options);
+    if (!settings) return [];
+    return settings.search === 'astar' ? this.prove(settings) : this.search(settings);
   }
 
-  /** The translations that beam or coarse-to-fine search leaves. A node's tag counts source words. */
+  /** The lattice that beam or coarse-to-fine search leaves, unless it was stopped. */
   lattice(
     tokens: readonly string[],
     options: TranslateOptions = {},
   ): TranslationLattice | undefined {
-    const settings = settle(tokens.length, options);
-    if (!this.collector.collect(tokens, options, settings.shouldStop)) return undefined;
-    const lattice = this.searchLattice(settings);
+    const settings = this.prepare(tokens, options);
+    if (!settings) return undefined;
+    const lattice =
+      tokens.length === 0 ? this.emptyLattice() : this.fillStacks(settings, true)?.lattice();
     if (!lattice) return undefined;
-    const texts = new Map<number, readonly string[]>();
-    for (const label of lattice.labels)
-      if (label >= 0) texts.set(label, this.options.textOf(label));
+    const labels = [...new Set(lattice.labels)].filter((label) => label !== NO_LABEL);
+    const texts = new Map(labels.map((label) => [label, this.options.textOf(label)]));
     return { lattice, textOf: (label) => texts.get(label) ?? [] };
   }
 
-  private search(settings: Settings): Translation[] {
-    const { beamSearch, options, wordsOf } = this;
-    const { search, nbest, beam, shouldStop } = settings;
-    if (options.length === 0) return [describePath(options, [])];
-    if (search !== 'coarse-to-fine' && nbest === 1) {
-      const isDone = beamSearch.run(this.models.exact(), this.pruning(beam), false, shouldStop);
-      return isDone ? [describePath(options, beamSearch.bestPath())] : [];
-    }
-    const lattice = this.searchLattice(settings);
-    if (!lattice) return [];
-    const derivations = kBest(lattice, nbest, { wordsOf, shouldStop });
-    return derivations.map(({ labels }) => describePath(options, labels));
+  private prepare(tokens: readonly string[], options: TranslateOptions): Settings | undefined {
+    const settings = settle(tokens.length, options);
+    checkReach(tokens.length, longestJump(this.system.distortionLimit, tokens.length));
+    if (!this.collector.collect(tokens, options, settings.shouldStop)) return undefined;
+    this.coverages.reset();
+    this.futures.reset();
+    return settings;
   }
 
-  private searchLattice({ search, beam, shouldStop }: Settings): Hypergraph | undefined {
-    const { beamSearch, models } = this;
-    const pruning = this.pruning(beam);
-    const isCoarse = search === 'coarse-to-fine';
-    const first = models.exact(isCoarse ? 1 : undefined);
-    if (!beamSearch.run(first, pruning, true, shouldStop)) return undefined;
-    const lattice = beamSearch.lattice();
-    if (!isCoarse) return lattice;
-    return refine(lattice, models.exact(), { beam: pruning.width, shouldStop });
+  private search(settings: Settings): Translation[] {
+    const { options, wordsOf } = this;
+    const { nbest, shouldStop } = settings;
+    if (options.length === 0) return [describePath(options, [])];
+    const hypotheses = this.fillStacks(settings, nbest > 1);
+    if (!hypotheses) return [];
+    if (nbest === 1) return [describePath(options, hypotheses.bestPath())];
+    const translations: Translation[] = [];
+    for (const { labels } of derivations(hypotheses.lattice(), { wordsOf })) {
+      if (translations.push(describePath(options, labels)) === nbest || shouldStop()) break;
+    }
+    return translations;
+  }
+
+  private fillStacks(settings: Settings, keepsArcs: boolean): Hypotheses | undefined {
+    const { search, beam, nbest, shouldStop } = settings;
+    const { coarse, futures, models } = this;
+    const isGuided = search === 'coarse-to-fine' && this.coverages.limit <= MAX_COARSE_JUMP;
+    if (isGuided) {
+      const counts = new Int32Array(this.options.spanCount).fill(1);
+      const choice = { firsts: futures.bestOptions, counts };
+      if (!coarse.run(models.exact(true), choice, Infinity, shouldStop)) return undefined;
+      futures.learnFrom(coarse);
+    }
+    const pruning = pruningFor(this.unit, beam, nbest, isGuided);
+    return this.beamSearch.run(models.exact(), pruning, keepsArcs, shouldStop);
   }
 
   /** Beam search gives the scores to beat, and A* either beats them or proves that nothing can. */
   private prove(settings: Settings): Translation[] {
-    const { options, coverages, wordsOf } = this;
+    const { options, coverages, coarse, models, wordsOf } = this;
     const { nbest, budget, shouldStop } = settings;
     const found = this.search(settings);
     if (options.length === 0) return found.map((only) => bounded(only, true, only.score));
-    const optimistic = found.length > 0 && this.models.optimistic(shouldStop);
+    const optimistic = found.length > 0 && models.optimistic(shouldStop);
     if (!optimistic) return found;
-    const space = new OptimisticSpace(options, coverages, this.models.exact(), optimistic);
-    if (!space.prepare(8 * budget, shouldStop)) {
+    if (!coarse.run(optimistic, everyOption(options), SCORES_PER_ARC * budget, shouldStop)) {
       if (shouldStop()) return found;
       const upperBound = looseBound(options, optimistic, coverages.limit);
       return found.map((translation) => bounded(translation, false, upperBound));
     }
+    const space = new ExactSpace(options, coverages, coarse, models.exact());
     const floor = found.length === nbest ? found[nbest - 1].score - ROUNDING : -Infinity;
     const result = aStar(space, { count: nbest, floor, wordsOf, budget, shouldStop });
     const better = result.derivations.map(({ labels }) => describePath(options, labels));
@@ -110,11 +138,11 @@ export class Translator {
     );
   }
 
-  private pruning(beam: number): Pruning {
-    const { weights, languageModels } = this.system;
-    const unit =
-      languageModels.reduce((sum, { offset }) => sum + Math.abs(weights[offset]), 0) || 1;
-    return { limit: beam, width: unit * (2 + 1.5 * Math.log(beam)) };
+  private emptyLattice(): Hypergraph {
+    const builder = new HypergraphBuilder();
+    const goal = builder.addNode();
+    builder.addEdge([], goal, describePath(this.options, []).score);
+    return builder.build(goal);
   }
 }
 
