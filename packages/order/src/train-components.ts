@@ -23,7 +23,7 @@ import type { TrainingText } from './training-text.js';
 const ORDER = 5;
 /** Few classes see far, and many see finely. */
 const EXCHANGE_CLASSES = [48, 256];
-const KERNEL_CLASSES = 100;
+const KERNEL_CLASSES = 200;
 
 type Syntax = Treebank & { descriptions: Description[] };
 

@@ -1,61 +1,17 @@
-import { hashPair, PairMap, withRoom } from '@noisy-channel/core';
-import { HypergraphBuilder, type Hypergraph } from '@noisy-channel/decode';
+import { hashPair, PairMap } from '@noisy-channel/core';
 import { FREE, type Bag } from '../bag.js';
-import type { Candidates, Feature } from '../scorer.js';
+import type { Feature } from '../scorer.js';
 import { futureCost, type FutureCost } from './future-cost.js';
 import { Ranking } from './ranking.js';
+import { Extensions, Stack } from './stack.js';
+import { FIRST_NODE, Trail } from './trail.js';
 
 export interface BeamOptions {
   beam: number;
-  /** Whether the lattice keeps the orders that were merged into better ones. */
+  /** Whether the trail keeps the orders that were merged into better ones. */
   alternatives: boolean;
   /** Once it is true, the search finishes with a beam of one. */
   shouldStop?: () => boolean;
-}
-
-/** The hypotheses that have placed the same number of words. */
-class Stack {
-  size: number = 0;
-  nodes: Int32Array = new Int32Array(0);
-  scores: Float64Array = new Float64Array(0);
-  /** The future cost of the places to come. */
-  futures: Float64Array = new Float64Array(0);
-  /** The place that must come next, or {@link FREE}. */
-  forced: Int32Array = new Int32Array(0);
-  /** Two sums of hashes of the places used: 64 bits that stand for the set. */
-  coverage: Int32Array = new Int32Array(0);
-  /** A row for each hypothesis: the starts of the items that it has not begun. */
-  unused: Int32Array = new Int32Array(0);
-  unusedCounts: Int32Array = new Int32Array(0);
-  /** A row for each feature. */
-  states: Int32Array = new Int32Array(0);
-
-  reserve(beam: number, items: number, features: number): void {
-    this.nodes = withRoom(this.nodes, beam);
-    this.scores = withRoom(this.scores, beam);
-    this.futures = withRoom(this.futures, beam);
-    this.forced = withRoom(this.forced, beam);
-    this.coverage = withRoom(this.coverage, 2 * beam);
-    this.unused = withRoom(this.unused, beam * items);
-    this.unusedCounts = withRoom(this.unusedCounts, beam);
-    this.states = withRoom(this.states, beam * features);
-  }
-}
-
-/** Every way to extend a stack by one word. */
-class Extensions implements Candidates {
-  size: number = 0;
-  entries: Int32Array = new Int32Array(0);
-  totals: Float64Array = new Float64Array(0);
-  parents: Int32Array = new Int32Array(0);
-  places: Int32Array = new Int32Array(0);
-
-  reserve(most: number): void {
-    this.entries = withRoom(this.entries, most);
-    this.totals = withRoom(this.totals, most);
-    this.parents = withRoom(this.parents, most);
-    this.places = withRoom(this.places, most);
-  }
 }
 
 /** Builds orders from left to right, keeping the best few of each length. It reuses its memory. */
@@ -65,7 +21,7 @@ export class BeamSearch {
   private readonly extensions: Extensions = new Extensions();
   private readonly ranking: Ranking = new Ranking();
   private readonly merged: PairMap = new PairMap();
-  private readonly builder: HypergraphBuilder = new HypergraphBuilder();
+  private readonly trail: Trail = new Trail();
   private bag!: Bag;
   private future!: FutureCost;
   private beam: number = 0;
@@ -73,28 +29,29 @@ export class BeamSearch {
   /** The features' scorers must have begun the bag, which is not empty, before each search. */
   constructor(private readonly features: readonly Feature[]) {}
 
-  /** A lattice whose labels are the bag's entries. Its best path has its exact score. */
-  search(bag: Bag, { beam, alternatives, shouldStop }: BeamOptions): Hypergraph {
+  /** The trail is good until the next search. */
+  search(bag: Bag, { beam, alternatives, shouldStop }: BeamOptions): Trail {
     this.start(bag, beam);
     for (let length = 0; length < bag.size; length++) {
       this.extend();
       this.select(shouldStop?.() ? 1 : beam, alternatives);
       [this.current, this.next] = [this.next, this.current];
     }
-    return this.finish();
+    this.finish();
+    return this.trail;
   }
 
   private start(bag: Bag, beam: number): void {
-    const { current, features, builder } = this;
+    const { current, features, trail } = this;
     this.bag = bag;
     this.beam = beam;
     this.future = futureCost(bag, features);
     for (const stack of [current, this.next])
       stack.reserve(beam, bag.starts.length, features.length);
     this.extensions.reserve(beam * bag.starts.length);
-    builder.clear();
+    trail.clear();
     current.size = 1;
-    current.nodes[0] = builder.addStart();
+    current.nodes[0] = FIRST_NODE;
     // Only differences in future cost count, so it is reckoned from the empty order's.
     current.scores[0] = current.futures[0] = 0;
     current.forced[0] = FREE;
@@ -174,7 +131,7 @@ export class BeamSearch {
   }
 
   private addChild(parent: number, place: number, entry: number): void {
-    const { current, next, features, beam, builder, future } = this;
+    const { current, next, features, beam, trail, future } = this;
     const child = next.size++;
     let gain = 0;
     for (let index = 0; index < features.length; index++) {
@@ -185,8 +142,7 @@ export class BeamSearch {
     next.scores[child] = current.scores[parent] + gain;
     next.futures[child] = current.futures[parent] - future.entering[place] - future.leaving[place];
     next.forced[child] = this.bag.followerOf[place];
-    next.nodes[child] = builder.addNode();
-    builder.addArc(current.nodes[parent], next.nodes[child], gain, entry, gain);
+    next.nodes[child] = trail.extend(current.nodes[parent], entry, gain);
     this.copyUnused(parent, child, place);
   }
 
@@ -210,12 +166,11 @@ export class BeamSearch {
     const score = Math.min(extensions.totals[extension] - future, next.scores[child]);
     const gain = score - current.scores[parent];
     const entry = extensions.entries[extension];
-    this.builder.addArc(current.nodes[parent], next.nodes[child], gain, entry, gain);
+    this.trail.join(current.nodes[parent], next.nodes[child], entry, gain);
   }
 
-  private finish(): Hypergraph {
-    const { current, features, beam, builder } = this;
-    const goal = builder.addNode();
+  private finish(): void {
+    const { current, features, beam, trail } = this;
     this.prepare();
     for (let last = 0; last < current.size; last++) {
       const gain = features.reduce(
@@ -223,8 +178,7 @@ export class BeamSearch {
           sum + weight * scorer.finish(current.states[index * beam + last]),
         0,
       );
-      builder.addArc(current.nodes[last], goal, gain, undefined, gain);
+      trail.end(current.nodes[last], gain, current.scores[last] + gain);
     }
-    return builder.build(goal);
   }
 }

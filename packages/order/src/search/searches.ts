@@ -44,8 +44,9 @@ export class Searches {
   }
 
   beam(bag: Bag, { beam, nbest, shouldStop }: SearchSettings): Order[] {
-    const lattice = this.beamSearch.search(bag, { beam, alternatives: nbest > 1, shouldStop });
-    return this.bestOf(bag, lattice, nbest);
+    const trail = this.beamSearch.search(bag, { beam, alternatives: nbest > 1, shouldStop });
+    if (nbest === 1) return this.rank([trail.bestOrder()], false);
+    return this.bestOf(bag, trail.toLattice(), nbest);
   }
 
   /** A bigram search leaves a lattice, the whole n-grams refine it, and the rest rerank it. */
@@ -54,7 +55,9 @@ export class Searches {
     const { beam, nbest, shouldStop } = settings;
     if (ngrams.length === 0) return this.beam(bag, settings);
     for (const { scorer } of coarse) scorer.begin(bag);
-    const rough = this.coarseSearch.search(bag, { beam, alternatives: true, shouldStop });
+    const rough = this.coarseSearch
+      .search(bag, { beam, alternatives: true, shouldStop })
+      .toLattice();
     const weight = ngrams.reduce((sum, feature) => sum + feature.weight, 0);
     const pass = {
       model: wholeModel(ngrams),
@@ -96,7 +99,6 @@ export class Searches {
   private bestOf(bag: Bag, lattice: Hypergraph, count: number): Order[] {
     const paths = kBest(lattice, count, {
       wordsOf: (entry) => [bag.sameWordAs(entry)],
-      distinct: count > 1,
     });
     return this.rank(
       paths.map(({ labels }) => labels),

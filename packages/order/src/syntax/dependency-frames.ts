@@ -1,37 +1,22 @@
 import { ROOT, type ConlluWord } from '@noisy-channel/corpus';
 import { SENTENCE, tree, type Frame, type Step } from './supertag.js';
 
-const X = (globalThis as any).X ?? {};
-/** The Universal Dependencies relations that a head selects for, grouped by how they behave. */
-const ARGUMENTS: ReadonlyMap<string, string> = new Map(
-  Object.entries<string>(
-    X.args ?? {
-      nsubj: 'subj',
-      csubj: 'subj',
-      expl: 'subj',
-      obj: 'obj',
-      iobj: 'obj',
-      xcomp: 'comp',
-      ccomp: 'comp',
-      aux: 'aux',
-      cop: 'aux',
-      mark: 'mark',
-      case: 'case',
-      det: 'det',
-      cc: 'cc',
-    },
-  ),
-);
+/**
+ * The Universal Dependencies relations that count as arguments; all others are modifiers. More of
+ * them would split the supertags too finely for a treebank to estimate.
+ */
+const ARGUMENTS: ReadonlySet<string> = new Set(['nsubj', 'obj', 'case', 'det']);
 const MODIFIER = 'mod';
 
 function roleOf({ head, relation }: ConlluWord): string {
   if (head === ROOT) return SENTENCE;
-  return ARGUMENTS.get(relation.toLowerCase().split(':')[0]) ?? MODIFIER;
+  const [role] = relation.toLowerCase().split(':');
+  return ARGUMENTS.has(role) ? role : MODIFIER;
 }
 
 /**
  * Each word's role, the side on which its head stands, and its own arguments on either side.
- * `root\subj/obj` is a main verb, and `obj<\det` an object after its head and its determiner.
+ * `root\nsubj/obj` is a main verb, and `obj<\det` an object after its head and its determiner.
  */
 export function dependencyFrames(words: readonly ConlluWord[]): Frame[] {
   const roles = words.map(roleOf);

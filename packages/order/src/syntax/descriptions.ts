@@ -14,9 +14,8 @@ export interface Treebank {
 /** Probabilities by supertag. */
 export type Description = Map<number, number>;
 
-const X = (globalThis as any).X ?? {};
 /** A word's spelling counts as much as this many sightings of the word. */
-const SPELLING_WEIGHT = X.sw ?? 0.3;
+const SPELLING_WEIGHT = 0.3;
 const BLOCK_SENTENCES = 10_000;
 
 function addTo(sum: Description, part: Description, weight: number): void {
@@ -24,7 +23,7 @@ function addTo(sum: Description, part: Description, weight: number): void {
     sum.set(supertag, (sum.get(supertag) ?? 0) + weight * share);
 }
 
-export function normalised(description: Description): Description {
+function normalised(description: Description): Description {
   const result: Description = new Map();
   addTo(result, description, 1 / [...description.values()].reduce((sum, share) => sum + share, 0));
   return result;

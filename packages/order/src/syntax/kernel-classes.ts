@@ -2,7 +2,6 @@ import { likeliest, type Description } from './descriptions.js';
 import type { Supertag } from './supertag.js';
 import { kernelVectors, type SparseVector } from './tree-kernel.js';
 
-const X = (globalThis as any).X ?? {};
 const MAX_PASSES = 12;
 /** A word is compared by this many of its supertags, and its rarest add little but time. */
 const MOST_SUPERTAGS = 24;
@@ -101,7 +100,7 @@ export function kernelClasses(
   });
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     classOf = means.reassign(classOf, weights, seeds.length);
-    weights.set(counts.map((count) => count ** (X.pow ?? 1)));
+    weights.set(counts);
   }
   return classOf;
 }

@@ -1,43 +1,19 @@
 import { FloatList, hashPair, IntList, PairMap } from '@noisy-channel/core';
-import { LanguageModel } from '@noisy-channel/lm';
-import { arrayOf, messageOf, partOf, type ModelPart } from '@noisy-channel/schema';
+import { arrayOf, messageOf, type ModelPart } from '@noisy-channel/schema';
 import { SupertagInfo } from '@noisy-channel/schema/order/v1/order';
 import type { Bag } from '../bag.js';
 import type { Candidates, Scorer } from '../scorer.js';
+import { Analyses } from './analyses.js';
 import { ArgumentStacks } from './argument-stack.js';
+import { SupertagModel } from './supertag-model.js';
 
-const X = (globalThis as any).X ?? {};
 /** How many analyses of one order are kept, and how much less likely than the best they may be. */
-const ANALYSES = X.analyses ?? 4;
-const LEAST_SHARE = X.share ?? 0.01;
-
-/** The ways to give the words so far their supertags. Those of one state are a run, best first. */
-class Analyses {
-  readonly contexts: IntList = new IntList();
-  readonly stacks: IntList = new IntList();
-  /** Of the probability of the state's words. */
-  readonly shares: FloatList = new FloatList();
-  readonly supertags: IntList = new IntList();
-  readonly parents: IntList = new IntList();
-
-  get size(): number {
-    return this.shares.length;
-  }
-
-  add(context: number, stack: number, share: number, supertag: number, parent: number): void {
-    this.contexts.push(context);
-    this.stacks.push(stack);
-    this.shares.push(share);
-    this.supertags.push(supertag);
-    this.parents.push(parent);
-  }
-
-  clear(): void {
-    for (const list of [this.contexts, this.stacks, this.shares, this.supertags, this.parents]) {
-      list.length = 0;
-    }
-  }
-}
+const ANALYSES = 4;
+const LEAST_SHARE = 0.02;
+/** Counting more open arguments than this would end in a probability of zero. */
+const MOST_LEFT_OPEN = 50;
+/** The model's rows are forgotten at this size, which only a long bag reaches. */
+const MAX_CELLS = 2 ** 21;
 
 /**
  * A syntactic language model. Each order carries its own few analyses, so that the supertags of
@@ -48,76 +24,58 @@ export class SupertagScorer implements Scorer {
   next: number = 0;
   private readonly names: readonly string[];
   private readonly misfitFactor: number;
-  private readonly model: LanguageModel;
+  private readonly model: SupertagModel;
   private readonly stacks: ArgumentStacks;
-  private readonly choiceOffsets: Int32Array;
-  private readonly choices: Int32Array;
-  private readonly choiceScores: Float32Array;
-  private readonly supertagIds: Int32Array;
-  private readonly itemIds: Int32Array;
   private tokens: number[] = [];
-
+  /** Those of one state are a run, the best first. */
   private readonly analyses: Analyses = new Analyses();
-  /** For each state: where its analyses start, and the score of the step that led to it. */
+  /** Those that the state being made may choose from. */
+  private readonly proposals: Analyses = new Analyses();
+  /** For each state: where its analyses start, and the entry and score of the step to it. */
   private readonly firstAnalyses: IntList = new IntList();
-  private readonly stepScores: FloatList = new FloatList();
   private readonly lastEntries: IntList = new IntList();
+  private readonly stepScores: FloatList = new FloatList();
   private readonly children: PairMap = new PairMap();
-
-  /** For a context and an entry, where the probabilities of its supertags start, then their sum's log. */
-  private readonly rows: PairMap = new PairMap();
-  private readonly probabilities: FloatList = new FloatList();
-  private readonly afterSupertags: IntList = new IntList();
-  private readonly best: Analyses = new Analyses();
 
   constructor(part: ModelPart) {
     const { names, misfitCost } = messageOf(part, SupertagInfo);
-    const integers = (name: string): Int32Array => arrayOf(part, name, Int32Array);
     this.names = names;
-    this.misfitFactor = Math.exp(-(X.misfit ?? misfitCost));
-    this.model = LanguageModel.fromPart(partOf(part, 'model'));
+    this.misfitFactor = Math.exp(-misfitCost);
+    this.model = new SupertagModel(part);
     this.stacks = new ArgumentStacks({
-      tokens: integers('steps'),
-      offsets: integers('stepOffsets'),
+      tokens: arrayOf(part, 'steps', Int32Array),
+      offsets: arrayOf(part, 'stepOffsets', Int32Array),
     });
-    this.choiceOffsets = integers('choiceOffsets');
-    this.choices = integers('choices');
-    this.choiceScores = arrayOf(part, 'choiceScores', Float32Array);
-    this.supertagIds = integers('supertagIds');
-    this.itemIds = integers('itemIds');
   }
 
   begin(bag: Bag): void {
     this.tokens = bag.entries.map(({ taggedToken }) => taggedToken);
-    for (const table of [this.stacks, this.analyses, this.children, this.rows]) table.clear();
+    for (const table of [this.model, this.stacks, this.analyses, this.children]) table.clear();
     this.firstAnalyses.length = this.stepScores.length = this.lastEntries.length = 0;
-    this.probabilities.length = this.afterSupertags.length = 0;
     this.firstAnalyses.push(0);
-    this.analyses.add(this.model.beginState, this.stacks.start, 1, -1, -1);
-    this.closeState(0, -1);
+    this.analyses.add(this.model.beginContext, this.stacks.start, 1, -1, -1);
+    this.closeState(-1, 0);
   }
 
-  /** Goes by each analysis's last supertag and top argument alone, and overlooks misfits. */
+  /** Goes by the best analysis's last summary alone, and overlooks misfits. */
   preview(state: number, candidates: Candidates, from: number, to: number, weight: number): void {
+    const { model, tokens } = this;
     const { entries, totals } = candidates;
-    if (X.exact) {
-      for (let at = from; at < to; at++) totals[at] += weight * this.step(state, entries[at]);
-      return;
-    }
-    const context = this.model.shorten(
-      this.analyses.contexts.values[this.firstAnalyses.values[state]],
-      X.short ?? 2,
-    );
+    const context = model.shorten(this.analyses.contexts.values[this.firstAnalyses.values[state]]);
     for (let at = from; at < to; at++) {
-      const row = this.rowOf(context, entries[at]);
-      totals[at] += weight * this.probabilities.values[row];
+      const row = model.rowOf(context, tokens[entries[at]]);
+      totals[at] += weight * model.logTotals.values[row];
     }
   }
 
   step(state: number, entry: number): number {
     const states = this.stepScores.length;
     this.next = this.children.getOrAdd(state, entry, states);
-    if (this.next === states) this.addState(state, entry);
+    if (this.next === states) {
+      const total = this.propose(state, this.tokens[entry]);
+      this.keepBest();
+      this.closeState(entry, Math.log(total));
+    }
     return this.stepScores.values[this.next];
   }
 
@@ -129,18 +87,17 @@ export class SupertagScorer implements Scorer {
     return hashPair(this.lastEntries.values[state], entry);
   }
 
-  /** The supertags' probabilities sum to one at most. */
   bounds(): Float64Array {
-    const { choiceOffsets, choiceScores } = this;
-    const best = (token: number): number =>
-      Math.max(...choiceScores.subarray(choiceOffsets[token], choiceOffsets[token + 1]));
-    return Float64Array.from([...this.tokens.map(best), 0]);
+    return Float64Array.from([...this.tokens.map((token) => this.model.bound(token)), 0]);
   }
 
   /** The names of the supertags in the best analysis of an order. */
   supertagsOf(entries: readonly number[]): string[] {
     let state = this.start;
-    for (const entry of entries) [, state] = [this.step(state, entry), this.next];
+    for (const entry of entries) {
+      this.step(state, entry);
+      state = this.next;
+    }
     const endings = this.endings(state);
     const { parents, supertags } = this.analyses;
     const names: string[] = [];
@@ -153,99 +110,70 @@ export class SupertagScorer implements Scorer {
 
   /** For each analysis, the probability of ending there. An argument left open is a misfit. */
   private endings(state: number): number[] {
-    const { model, stacks, analyses } = this;
+    const { contexts, stacks, shares } = this.analyses;
+    const first = this.firstAnalyses.values;
     const endings: number[] = [];
-    for (
-      let at = this.firstAnalyses.values[state];
-      at < this.firstAnalyses.values[state + 1];
-      at++
-    ) {
-      const fit = this.misfitFactor ** Math.min(stacks.depthOf(analyses.stacks.values[at]), 20);
-      const end = 10 ** model.score(analyses.contexts.values[at], model.endOfSentence);
-      endings.push(analyses.shares.values[at] * fit * end);
+    for (let at = first[state]; at < first[state + 1]; at++) {
+      const open = Math.min(this.stacks.depthOf(stacks.values[at]), MOST_LEFT_OPEN);
+      const end = this.model.endProbability(contexts.values[at]);
+      endings.push(shares.values[at] * this.misfitFactor ** open * end);
     }
     return endings;
   }
 
-  private rowOf(context: number, entry: number): number {
-    const row = this.rows.getOrAdd(context, entry, this.probabilities.length);
-    if (row === this.probabilities.length) this.addRow(context, this.tokens[entry]);
-    return row;
-  }
-
-  private addRow(context: number, token: number): void {
-    const { model, probabilities, afterSupertags, choiceOffsets } = this;
-    const row = probabilities.length;
-    probabilities.push(0);
-    afterSupertags.push(0);
-    let sum = 0;
-    for (let choice = choiceOffsets[token]; choice < choiceOffsets[token + 1]; choice++) {
-      const score = Math.LN10 * model.score(context, this.supertagIds[this.choices[choice]]);
-      const probability = Math.exp(score + this.choiceScores[choice]);
-      probabilities.push(probability);
-      afterSupertags.push(model.nextState);
-      sum += probability;
-    }
-    probabilities.values[row] = Math.log(sum);
-  }
-
-  private addState(state: number, entry: number): void {
-    const { analyses, best, stacks, model, choiceOffsets } = this;
-    const token = this.tokens[entry];
-    best.clear();
+  /** Extends the state's analyses by the token's supertags, and gives the sum of their shares. */
+  private propose(state: number, token: number): number {
+    const { analyses, proposals, stacks, model } = this;
+    const first = this.firstAnalyses.values;
+    if (model.ratios.length > MAX_CELLS) model.clear();
+    proposals.clear();
     let [total, floor] = [0, 0];
-    for (
-      let parent = this.firstAnalyses.values[state];
-      parent < this.firstAnalyses.values[state + 1];
-      parent++
-    ) {
-      let cell = this.rowOf(analyses.contexts.values[parent], entry) + 1;
-      for (let choice = choiceOffsets[token]; choice < choiceOffsets[token + 1]; choice++, cell++) {
-        let share = analyses.shares.values[parent] * this.probabilities.values[cell];
+    for (let parent = first[state]; parent < first[state + 1]; parent++) {
+      const row = model.rowOf(analyses.contexts.values[parent], token);
+      const end = model.firstCells.values[row + 1];
+      for (let cell = model.firstCells.values[row]; cell < end; cell++) {
+        let share = analyses.shares.values[parent] * model.ratios.values[cell];
         if (share < floor) continue;
-        const stack = stacks.apply(analyses.stacks.values[parent], this.choices[choice]);
+        const supertag = model.supertags.values[cell];
+        const stack = stacks.apply(analyses.stacks.values[parent], supertag);
         for (let misfit = 0; misfit < stacks.misfits; misfit++) share *= this.misfitFactor;
-        best.add(this.afterSupertags.values[cell], stack, share, this.choices[choice], parent);
+        proposals.add(model.contexts.values[cell], stack, share, supertag, parent);
         floor = Math.max(floor, LEAST_SHARE * share);
         total += share;
       }
     }
-    const shares = best.shares.values;
-    const first = analyses.size;
-    let kept = 0;
-    while (analyses.size < first + ANALYSES) {
-      let top = 0;
-      for (let at = 1; at < best.size; at++) if (shares[at] > shares[top]) top = at;
-      if (shares[top] < floor) break;
-      const stack = best.stacks.values[top];
-      model.score(best.contexts.values[top], this.itemIds[stacks.topOf(stack)]);
-      let same = first;
-      while (
-        same < analyses.size &&
-        (analyses.contexts.values[same] !== model.nextState ||
-          analyses.stacks.values[same] !== stack)
-      )
-        same++;
-      if (same < analyses.size) analyses.shares.values[same] += shares[top] / total;
-      else
-        analyses.add(
-          model.nextState,
-          stack,
-          shares[top] / total,
-          best.supertags.values[top],
-          best.parents.values[top],
-        );
-      kept += shares[top];
-      shares[top] = -1;
-    }
-    if (X.renorm)
-      for (let at = first; at < analyses.size; at++) analyses.shares.values[at] *= total / kept;
-    this.closeState(Math.log(total), entry);
+    return total;
   }
 
-  private closeState(score: number, entry: number): void {
+  /** Takes the best proposals, merging those with the same future, and shares one among them. */
+  private keepBest(): void {
+    const { analyses, proposals, stacks, model } = this;
+    const shares = proposals.shares.values;
+    const first = analyses.size;
+    const floor = LEAST_SHARE * shares[proposals.best()];
+    let kept = 0;
+    while (analyses.size < first + ANALYSES) {
+      const best = proposals.best();
+      if (shares[best] < floor) break;
+      const stack = proposals.stacks.values[best];
+      const supertag = proposals.supertags.values[best];
+      const context = model.summarise(
+        proposals.contexts.values[best],
+        supertag,
+        stacks.topOf(stack),
+      );
+      const same = analyses.find(first, context, stack);
+      if (same >= 0) analyses.shares.values[same] += shares[best];
+      else analyses.add(context, stack, shares[best], supertag, proposals.parents.values[best]);
+      kept += shares[best];
+      shares[best] = -1;
+    }
+    for (let at = first; at < analyses.size; at++) analyses.shares.values[at] /= kept;
+  }
+
+  private closeState(entry: number, score: number): void {
     this.firstAnalyses.push(this.analyses.size);
-    this.stepScores.push(score);
     this.lastEntries.push(entry);
+    this.stepScores.push(score);
   }
 }

@@ -15,25 +15,24 @@ import { idsOfNumbers } from '../ngram/train-ngram.js';
 import { ArgumentStacks, encodeSteps } from './argument-stack.js';
 import { likeliest, type Description, type Treebank } from './descriptions.js';
 
-const X = (globalThis as any).X ?? {};
-/** Two supertags of context, each with the top of the stack after it. */
-const ORDER = X.sorder ?? 5;
-/** The most supertags that the search may choose from for one word. */
-const CHOICES = X.choices ?? 12;
-const MISFIT_COST = X.misfit ?? 3;
-/** A word keeps to its own supertags as if it had been seen this many times more with others. */
-const OTHER_FRAMES = X.other ?? 3;
+/** A supertag's context is the last summary, the supertag before that, and the summary before. */
+const ORDER = 4;
+/** The most supertags that the search may choose from for one word, and how unlikely they may be. */
+const CHOICES = 20;
+const LEAST_SHARE = 0.002;
+const MISFIT_COST = 1.5;
+/** A word borrows frames from its parts of speech as if it had been seen this often with them. */
+const BORROWED_COUNT = 15;
 
-/** Each supertag followed by the top of the stack after it, numbered on from the supertags. */
-function withStackTops(text: Sentences, steps: Sentences): Sentences {
+/** Each supertag followed by a summary: its part of speech with the item then on top of the stack. */
+function withSummaries(text: Sentences, steps: Sentences, firstSummaries: Int32Array): Sentences {
   const stacks = new ArgumentStacks(steps);
-  const supertags = countSentences(steps);
   return toSentences(
     Array.from({ length: countSentences(text) }, (_, index) => {
       let stack = stacks.start;
       return [...sentenceAt(text, index)].flatMap((supertag) => {
         stack = stacks.apply(stack, supertag);
-        return [supertag, supertags + stacks.topOf(stack)];
+        return [supertag, firstSummaries[supertag] + stacks.topOf(stack)];
       });
     }),
   );
@@ -58,7 +57,7 @@ function chooseSupertags(
   for (const [partOfSpeech, all] of frames) frames.set(partOfSpeech, likeliest(all, CHOICES));
   return descriptions.map((description, token) => {
     const lent =
-      token < wordCounts.length ? OTHER_FRAMES / (OTHER_FRAMES + wordCounts[token]) : 0.5;
+      token < wordCounts.length ? BORROWED_COUNT / (BORROWED_COUNT + wordCounts[token]) : 0.5;
     const mixed: Description = new Map();
     const parts = new Map<string, number>();
     for (const [supertag, share] of description) {
@@ -73,7 +72,7 @@ function chooseSupertags(
       }
     }
     const kept = [...likeliest(mixed, CHOICES)];
-    return new Map(kept.filter(([, share]) => share >= kept[0][1] * (X.least ?? 0.005)));
+    return new Map(kept.filter(([, share]) => share >= kept[0][1] * LEAST_SHARE));
   });
 }
 
@@ -85,11 +84,16 @@ export async function trainSupertagModel(
 ): Promise<ModelPart> {
   const { supertags, text } = treebank;
   const { steps, items } = encodeSteps(supertags);
-  const symbols = supertags.length + items + 1;
+  const parts = new Vocabulary();
+  const firstSummaries = Int32Array.from(
+    supertags,
+    ({ partOfSpeech }) => supertags.length + parts.add(partOfSpeech) * (items + 1),
+  );
+  const symbols = supertags.length + parts.size * (items + 1);
   const names = new Vocabulary(Array.from({ length: symbols }, (_, id) => String(id)));
   const corpus = new Corpus(text.name, names, runner.store);
   for (const shard of shardCorpus(text, { least: 2 ** 18, most: 2 ** 18 })) {
-    corpus.append(withStackTops(shard.load(), steps));
+    corpus.append(withSummaries(shard.load(), steps, firstSummaries));
   }
   const model = await trainLanguageModel(corpus, { order: ORDER, runner });
   corpus.release();
@@ -98,10 +102,8 @@ export async function trainSupertagModel(
   const counts = text.wordCounts;
   const chosen = chooseSupertags(descriptions, treebank, wordCounts);
   const choices = toSentences(chosen.map((description) => description.keys()));
-  const choiceScores = chosen.flatMap((description) =>
-    [...description].map(([supertag, share]) =>
-      Math.log((share * text.tokenCount) / counts[supertag]),
-    ),
+  const choiceRatios = chosen.flatMap((description) =>
+    [...description].map(([supertag, share]) => (share * text.tokenCount) / counts[supertag]),
   );
   return makePart(
     SupertagInfo,
@@ -109,11 +111,11 @@ export async function trainSupertagModel(
     {
       choiceOffsets: choices.offsets,
       choices: choices.tokens,
-      choiceScores: Float32Array.from(choiceScores),
+      choiceRatios: Float32Array.from(choiceRatios),
       stepOffsets: steps.offsets,
       steps: steps.tokens,
-      supertagIds: ids.slice(0, supertags.length),
-      itemIds: ids.slice(supertags.length),
+      firstSummaries,
+      symbolIds: ids,
     },
     { model: model.toPart() },
   );

@@ -1,9 +1,8 @@
 import { Vocabulary } from '@noisy-channel/corpus';
 import type { Tree } from './supertag.js';
 
-const X = (globalThis as any).X ?? {};
 /** Each production in a fragment multiplies the fragment's part in the kernel by this. */
-export const DECAY = X.lambda ?? 0.5;
+export const DECAY = 0.5;
 /** Deeper fragments would count for little, and their number grows doubly exponentially. */
 export const MAX_DEPTH = 3;
 

@@ -7,7 +7,7 @@ import type { Treebank } from './descriptions.js';
 import { toSupertag, type Frame, type Supertag } from './supertag.js';
 
 /** A treebank's own tags beat the universal ones, unless they spell out all of its morphology. */
-const MOST_OWN_TAGS = (globalThis as any).X?.mostTags ?? 100;
+const MOST_OWN_TAGS = 100;
 
 /** What was read of a word, before it is known which column gives the parts of speech. */
 interface Reading {
