@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { Bench, type Suite } from './bench.js';
 import { server } from './suites/server.js';
+import { translation } from './suites/translation.js';
 
 // prettier-ignore
 const SUITES: Suite[] = [
   server,
+  translation,
 ];
 
 const benchmarks = SUITES.flatMap((suite) => Object.entries(suite));
