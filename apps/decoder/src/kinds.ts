@@ -9,6 +9,7 @@ interface Kind {
 
 /** The kinds of model file that can be run. */
 export const KINDS: Record<string, Kind> = {
+  aligner: { methods: ['Align'], load: () => import('./engines/alignment.js') },
   'translation-system': { methods: ['Translate'], load: () => import('./engines/translation.js') },
   'word-order': { methods: ['Order'], load: () => import('./engines/ordering.js') },
 };

@@ -7,17 +7,12 @@ import {
   sumLanes,
   takeLogLikelihood,
 } from './floats';
+import { countMoves, FAR_BACK, FAR_ON, JUMPS, NEAR, REACH, setMoves } from './moves';
 
 // Position 0 is the start, 1 to `words` are the given words, and the one after them is the end,
 // which a last step must reach. NULL keeps the position, so one mass serves a word and its NULL.
 // Every row has REACH + 1 zeros on either side, so a shifted load needs no bounds.
 
-/** Jumps up to this far have their own weight; longer ones share one for each way. */
-const REACH = 7;
-const NEAR = 2 * REACH + 1;
-const FAR_BACK = NEAR;
-const FAR_ON = NEAR + 1;
-const JUMPS = NEAR + 2;
 const PADDING: i32 = 4 * (REACH + 1);
 
 let words = 0;
@@ -31,7 +26,6 @@ let emissions: i32 = 0;
 let arrivals: i32 = 0;
 let masses: i32 = 0;
 /** Single rows. */
-let inverseTotals: i32 = 0;
 let future: i32 = 0;
 let emittedFuture: i32 = 0;
 let farBack: i32 = 0;
@@ -58,8 +52,7 @@ function layOut(scratch: i32, givenWords: i32, steps: i32): void {
   emissions = moveCounts + JUMPS * stride;
   arrivals = emissions + (steps + 2) * stride;
   masses = arrivals + (steps + 2) * stride;
-  inverseTotals = masses + (steps + 2) * stride;
-  future = inverseTotals + stride;
+  future = masses + (steps + 2) * stride;
   emittedFuture = future + stride;
   farBack = emittedFuture + stride;
   farOn = farBack + stride;
@@ -68,8 +61,7 @@ function layOut(scratch: i32, givenWords: i32, steps: i32): void {
 
 /**
  * One direction's E-step for one pair. Cells and NULL odds become posteriors.
- * @param contexts For each given word, its row of `weights` and `counts`; the start has row 0.
- * @param counts For each context, how often each jump was taken and then how often it was open.
+ * The contexts, relations, weights and counts are those of moves.ts.
  * @returns The log likelihood.
  */
 export function forwardBackward(
@@ -80,14 +72,13 @@ export function forwardBackward(
   stepStride: i32,
   nulls: i32,
   contexts: i32,
+  relations: i32,
   weights: i32,
   counts: i32,
   scratch: i32,
 ): f64 {
   layOut(scratch, givenWords, steps);
-  for (let origin = 0; origin <= words; origin++) {
-    setMoves(origin, weights + 4 * JUMPS * contextOf(contexts, origin));
-  }
+  setMoves(moves, stride, words, contexts, relations, weights);
   for (let step = 0; step < steps; step++) {
     copy(cells + step * stepStride, wordStride, emissions + step * stride + 4, 4);
   }
@@ -102,63 +93,13 @@ export function forwardBackward(
     copy(arrivals + step * stride + 4, 4, cells + step * stepStride, wordStride);
   }
 
-  for (let origin = 0; origin <= words; origin++) {
-    countMoves(origin, counts + 8 * JUMPS * contextOf(contexts, origin));
-  }
+  countMoves(moveCounts, counts);
   return takeLogLikelihood();
-}
-
-function contextOf(contexts: i32, origin: i32): i32 {
-  return origin === 0 ? 0 : load<i32>(contexts + 4 * (origin - 1));
 }
 
 function copy(from: i32, fromStride: i32, to: i32, toStride: i32): void {
   for (let left = words; left > 0; left--, from += fromStride, to += toStride) {
     store<f32>(to, load<f32>(from));
-  }
-}
-
-function firstNear(origin: i32): i32 {
-  return max(0, REACH + 1 - origin);
-}
-
-function endOfNear(origin: i32): i32 {
-  return min(NEAR, REACH + words + 2 - origin);
-}
-
-function setMoves(origin: i32, weights: i32): void {
-  const first = firstNear(origin);
-  const end = endOfNear(origin);
-  const placesBack = origin - REACH - 1;
-  const placesOn = words + 1 - origin - REACH;
-  let total: f32 = 0;
-  for (let jump = first; jump < end; jump++) total += at(weights, jump);
-  if (placesBack > 0) total += at(weights, FAR_BACK);
-  if (placesOn > 0) total += at(weights, FAR_ON);
-  const scale: f32 = 1 / total;
-  put(inverseTotals, origin, scale);
-  const column = moves + 4 * origin;
-  for (let jump = first; jump < end; jump++) {
-    store<f32>(column + jump * stride, scale * at(weights, jump));
-  }
-  if (placesBack > 0) {
-    store<f32>(column + FAR_BACK * stride, (scale * at(weights, FAR_BACK)) / <f32>placesBack);
-  }
-  if (placesOn > 0) {
-    store<f32>(column + FAR_ON * stride, (scale * at(weights, FAR_ON)) / <f32>placesOn);
-  }
-}
-
-function countMoves(origin: i32, counts: i32): void {
-  let departures: f32 = 0;
-  for (let jump = 0; jump < JUMPS; jump++) {
-    const taken = at(moves + jump * stride, origin) * at(moveCounts + jump * stride, origin);
-    addTo(counts + 4 * jump, taken);
-    departures += taken;
-  }
-  const exposure = departures * at(inverseTotals, origin);
-  for (let jump = 0; jump < JUMPS; jump++) {
-    addTo(counts + 4 * (JUMPS + jump), at(moves + jump * stride, origin) > 0 ? exposure : 0);
   }
 }
 

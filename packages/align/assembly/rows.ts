@@ -1,39 +1,47 @@
 import { addTo, CELL } from './floats';
 
-// Both functions visit every row of cells that belongs to one source word. A row is three
-// integers: the address of its cells, the address of its target tokens, and their number.
-// A token is the address of its word's record, which lexical-cells.ts lays out.
-const ROW: i32 = 12;
+// Both functions visit every row of cells that belongs to one source word. A row is four integers:
+// the address of its cells, that of its target tokens, their number, and the offset of its context's
+// affinities. A token is the address of its word's record, which lexical-cells.ts lays out, and the
+// offset of its context among those affinities.
+const ROW: i32 = 16;
 const GIVEN = 16;
 const GENERATED = 32;
-const WORD = 12;
+const WORD = 48;
 
 /** Writes both directions' translation ratios: a weighted sum over the levels of back-off. */
-export function fillRows(rows: i32, count: i32, source: i32): void {
+export function fillRows(rows: i32, count: i32, source: i32, affinities: i32): void {
   const sourceGiven = v128.load(source, GIVEN);
   const sourceGenerated = v128.load(source, GENERATED);
   for (const end = rows + ROW * count; rows < end; rows += ROW) {
     let token = load<i32>(rows, 4);
     let cell = load<i32>(rows);
-    for (const last = cell + CELL * load<i32>(rows, 8); cell < last; cell += CELL, token += 4) {
+    const affinity = affinities + load<i32>(rows, 12);
+    for (const last = cell + CELL * load<i32>(rows, 8); cell < last; cell += CELL, token += 8) {
       const target = load<i32>(token);
-      let weights = f32x4.splat(1);
-      weights = v128.load32_lane(load<i32>(target, 0), weights, 0);
+      let weights = v128.load32_zero(load<i32>(target));
       weights = v128.load32_lane(load<i32>(target, 4), weights, 1);
       weights = v128.load32_lane(load<i32>(target, 8), weights, 2);
+      weights = v128.load32_lane(load<i32>(target, 12), weights, 3);
       const back = f32x4.mul(weights, f32x4.mul(sourceGenerated, v128.load(target, GIVEN)));
       const forth = f32x4.mul(weights, f32x4.mul(sourceGiven, v128.load(target, GENERATED)));
       const halves = f32x4.add(
         v128.shuffle<f32>(back, forth, 0, 4, 1, 5),
         v128.shuffle<f32>(back, forth, 2, 6, 3, 7),
       );
-      v128.store64_lane(cell, f32x4.add(halves, v128.shuffle<f32>(halves, halves, 2, 3, 0, 1)), 0);
+      const ratios = f32x4.add(halves, v128.shuffle<f32>(halves, halves, 2, 3, 0, 1));
+      v128.store64_lane(
+        cell,
+        f32x4.mul(ratios, v128.load32_splat(affinity + load<i32>(token, 4))),
+        0,
+      );
     }
   }
 }
 
 /**
- * Adds the product of each cell's two posteriors, if above `least`, to its target word's sum.
+ * Adds the product of each cell's two posteriors (if `soft`, its root), where above `least`,
+ * to its target word's sum and to its contexts' affinity.
  * Lists the words whose sums were zero before in `touched`, and returns their number.
  */
 export function sumRows(
@@ -43,12 +51,14 @@ export function sumRows(
   least: f32,
   sums: i32,
   touched: i32,
+  affinities: i32,
 ): i32 {
   let next = touched;
   for (const end = rows + ROW * count; rows < end; rows += ROW) {
     let token = load<i32>(rows, 4);
     let cell = load<i32>(rows);
-    for (const last = cell + CELL * load<i32>(rows, 8); cell < last; cell += CELL, token += 4) {
+    const affinity = affinities + load<i32>(rows, 12);
+    for (const last = cell + CELL * load<i32>(rows, 8); cell < last; cell += CELL, token += 8) {
       const product = load<f32>(cell) * load<f32>(cell, 4);
       const posterior = soft ? sqrt(product) : product;
       if (posterior <= least) continue;
@@ -56,6 +66,7 @@ export function sumRows(
       store<i32>(next, word);
       next += 4 * <i32>(load<u32>(sums + 4 * word) === 0);
       addTo(sums + 4 * word, posterior);
+      addTo(affinity + load<i32>(token, 4), posterior);
     }
   }
   return (next - touched) / 4;

@@ -1,5 +1,6 @@
 import type { AnyJob } from '@noisy-channel/core';
-import { linkingJob } from './linking-job.js';
-import { trainingJob } from './training-job.js';
+import { linkingJob } from './jobs/linking-job.js';
+import { scoringJob } from './jobs/scoring-job.js';
+import { trainingJob } from './jobs/training-job.js';
 
-export const jobs: readonly AnyJob[] = [trainingJob, linkingJob];
+export const jobs: readonly AnyJob[] = [trainingJob, linkingJob, scoringJob];

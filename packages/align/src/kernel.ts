@@ -43,6 +43,12 @@ export class Arena {
     return new Float32Array(memory.buffer, address, length);
   }
 
+  copy(values: Float32Array): Float32Array {
+    const copy = this.floats(values.length);
+    copy.set(values);
+    return copy;
+  }
+
   integers(length: number): Int32Array {
     const { buffer, byteOffset } = this.floats(length);
     return new Int32Array(buffer, byteOffset, length);

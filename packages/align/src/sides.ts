@@ -7,6 +7,7 @@ export type Side = 0 | 1;
 export const SOURCE = 0;
 export const TARGET = 1;
 export const SIDES: Both<Side> = [SOURCE, TARGET];
+export const SIDE_NAMES = ['source', 'target'] as const;
 
 export function both<T>(make: (side: Side) => T): Both<T> {
   return [make(SOURCE), make(TARGET)];

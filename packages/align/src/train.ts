@@ -1,69 +1,182 @@
-import { releaseAll, Runner, type Stored } from '@noisy-channel/core';
+import { concatenate, NoisyError, Runner, type Stored } from '@noisy-channel/core';
+import { NO_WORD, type AlignedShard, type ParallelCorpus } from '@noisy-channel/corpus';
+import { DIRECTIONS, GENERATED, type Aligner, type Direction } from './aligner.js';
+import type { Start } from './extend.js';
+import type { Dictionary } from './input/dictionary.js';
+import { SYMMETRIZATIONS, type LinkChoice } from './links/choose-links.js';
+import { findContexts } from './model/contexts.js';
 import {
-  cutShards,
-  shardParallelCorpus,
-  type AlignedShard,
-  type ParallelCorpus,
-} from '@noisy-channel/corpus';
-import type { Symmetrization } from './choose-links.js';
-import { cellCount, MAX_SENTENCE_LENGTH } from './grid.js';
-import { linkingJob } from './linking-job.js';
-import { emptyCounts, estimate, type Setting } from './parameters.js';
-import { RECIPES, type ModelName, type Recipe } from './recipes.js';
+  lastStage,
+  MODEL_NAMES,
+  RECIPES,
+  repeat,
+  type ModelName,
+  type Recipe,
+} from './model/recipes.js';
+import { Session, type TextOptions } from './session.js';
 import { both, SOURCE, TARGET } from './sides.js';
-import { trainingJob } from './training-job.js';
-import { describeWords } from './word-forms.js';
 
-export interface AlignerOptions {
+export interface ApplyOptions extends TextOptions, Partial<LinkChoice> {
+  /** Whether to go on training on the new text, with the aligner's counts as a prior. */
+  adapt?: boolean;
+  /** Known translations, as a prior. */
+  dictionary?: Dictionary;
+}
+
+export interface AlignerOptions extends Omit<ApplyOptions, 'adapt'> {
   /** `joint` by default. */
   model?: ModelName;
-  /** Settings to use in place of the model's own. */
-  recipe?: Partial<Recipe>;
-  symmetrization?: Symmetrization;
-  runner?: Runner;
-  onWarning?: (message: string) => void;
+  /** By default both, trained to agree. */
+  direction?: Direction;
+  /** How many passes the model's last stage makes. */
+  iterations?: number;
 }
 
-export interface TrainedAligner {
+export interface Alignment {
+  aligner: Aligner;
   /** In corpus order, with link confidences. They are the caller's to release. */
   shards: Stored<AlignedShard>[];
+  /** Before each pass of training, up to a constant. */
+  logLikelihoods: number[];
 }
 
-/** In cells. Each shard reads the whole table once a pass, so shards are few and large. */
-const SHARD_SIZE = { least: 300_000, most: 4_000_000, count: 8 };
+export const MAX_ITERATIONS = 1000;
+const ADAPTING_PASSES = 2;
 
+/** Learns an aligner from a corpus, and aligns that corpus. */
 export async function trainAligner(
   corpus: ParallelCorpus,
   options: AlignerOptions = {},
-): Promise<TrainedAligner> {
-  const { model = 'joint', runner = new Runner(), onWarning } = options;
-  const { symmetrization = model === 'joint' ? 'posterior' : 'grow-diag-final-and' } = options;
-  const recipe = { ...RECIPES[model], ...options.recipe };
-  const sides = [corpus.source, corpus.target];
-  corpus.source.lengths.forEach((length, index) => {
-    if (Math.max(length, corpus.target.lengths[index]) <= MAX_SENTENCE_LENGTH) return;
-    onWarning?.(`pair ${index + 1} has more than ${MAX_SENTENCE_LENGTH} tokens and gets no links.`);
-  });
-  const forms = both((side) =>
-    describeWords(sides[side].vocabulary, sides[side].wordCounts, recipe),
+): Promise<Alignment> {
+  const { session, recipe, logLikelihoods } = await train(corpus, options);
+  return { aligner: session.toAligner(), shards: await session.link(recipe), logLikelihoods };
+}
+
+/** {@link trainAligner} without the links. */
+export async function learnAligner(
+  corpus: ParallelCorpus,
+  options: AlignerOptions,
+): Promise<Aligner> {
+  return (await train(corpus, options)).session.toAligner();
+}
+
+async function train(
+  corpus: ParallelCorpus,
+  options: AlignerOptions,
+): Promise<{ session: Session; recipe: Recipe; logLikelihoods: number[] }> {
+  const { model = 'joint', iterations } = options;
+  checkChoice('model', model, MODEL_NAMES);
+  const recipe = withIterations(
+    { ...RECIPES[model], ...linkChoice(RECIPES[model], options) },
+    iterations,
   );
-  const setting: Setting = { recipe, generated: [SOURCE, TARGET], forms };
-  const shards = shardParallelCorpus(corpus, SHARD_SIZE, (s, t) => cellCount(s, t) + s + t + 1);
-  const { frequency } = forms[SOURCE];
-  const count = Math.max(Math.min(4, shards.length), shards.length >> 2);
-  const ranges = cutShards(frequency.length, (word) => Math.sqrt(frequency[word]), {
-    least: 1,
-    most: Infinity,
-    count,
+  const session = new Session(await startAligner(corpus, recipe, options), corpus, options, true);
+  warnOfUnusedDictionary(corpus, options);
+  const logLikelihoods = await session.train(recipe.stages, recipe.softPasses);
+  return { session, recipe, logLikelihoods };
+}
+
+/** Aligns new text. Unless it adapts, a pair's links do not depend on the other pairs. */
+export async function applyAligner(
+  aligner: Aligner,
+  corpus: ParallelCorpus,
+  options: ApplyOptions = {},
+): Promise<Alignment> {
+  const { adapt = false } = options;
+  const choice = linkChoice(aligner.recipe, options);
+  const session = new Session(aligner, corpus, options, adapt);
+  warnOfUnusedDictionary(corpus, options);
+  const stages = repeat(lastStage(aligner.recipe), ADAPTING_PASSES);
+  const logLikelihoods = adapt ? await session.train(stages, 0) : [];
+  const shards = await session.link(choice);
+  return { aligner: adapt ? session.toAligner() : aligner, shards, logLikelihoods };
+}
+
+/** One score for each pair, in nats a token: higher is better, and unrelated pairs are below 0. */
+export async function scorePairs(
+  aligner: Aligner,
+  corpus: ParallelCorpus,
+  options: TextOptions = {},
+): Promise<Float64Array> {
+  return concatenate(Float64Array, await new Session(aligner, corpus, options, false).score());
+}
+
+/** An aligner that knows the corpus's words and their contexts, but has counted nothing. */
+export async function startAligner(
+  { source, target }: ParallelCorpus,
+  recipe: Recipe,
+  { model = 'joint', direction = 'both', runner = new Runner(), ...options }: AlignerOptions,
+): Promise<Start> {
+  checkChoice('direction', direction, DIRECTIONS);
+  const [texts, syntax] = [
+    [source, target],
+    [options.sourceSyntax, options.targetSyntax],
+  ] as const;
+  if (model === 'cooccurrence' && syntax.some(Boolean)) {
+    throw new NoisyError('bad-option', 'the cooccurrence model takes no syntax. Choose another.');
+  }
+  for (const { name, tokenCount } of texts) {
+    if (tokenCount === 0) throw new NoisyError('bad-input', `${name} has no words to align.`);
+  }
+  const contexts = await Promise.all(
+    both((side) => findContexts(texts[side], syntax[side], recipe, runner)),
+  );
+  const languages = both((side) => {
+    const { vocabulary } = texts[side];
+    return { vocabulary, frequency: new Float64Array(vocabulary.size), contexts: contexts[side] };
   });
-  const trained = await runner.run(trainingJob, shards, {
-    model: estimate(setting, emptyCounts(setting)),
-    pass: 0,
-    bounds: [0, ...ranges.map(({ end }) => end)],
-    logLikelihoods: [],
-  });
-  releaseAll(trained.totals);
-  const choice = { symmetrization, threshold: recipe.threshold };
-  const linked = await runner.run(linkingJob, shards, { model: trained.parameters.model, choice });
-  return { shards: linked.outputs };
+  return { model, recipe, generated: GENERATED[direction], languages };
+}
+
+function withIterations(recipe: Recipe, iterations: number | undefined): Recipe {
+  if (iterations === undefined) return recipe;
+  if (!Number.isInteger(iterations) || iterations < 1 || iterations > MAX_ITERATIONS) {
+    throw new NoisyError(
+      'bad-option',
+      `iterations must be a whole number from 1 to ${MAX_ITERATIONS}.`,
+    );
+  }
+  const last = lastStage(recipe);
+  const earlier = recipe.stages.filter((stage) => stage !== last);
+  return { ...recipe, stages: [...earlier, ...repeat(last, iterations)] };
+}
+
+/** A threshold alone asks for posterior symmetrisation. */
+function linkChoice(usual: LinkChoice, asked: Partial<LinkChoice>): LinkChoice {
+  const implied = asked.threshold === undefined ? usual.symmetrization : 'posterior';
+  const { symmetrization = implied, threshold = usual.threshold } = asked;
+  checkChoice('symmetrisation', symmetrization, SYMMETRIZATIONS);
+  if (!(threshold > 0 && threshold <= 1)) {
+    throw new NoisyError('bad-option', 'the threshold must be above 0 and at most 1.');
+  }
+  if (asked.threshold !== undefined && symmetrization !== 'posterior') {
+    throw new NoisyError(
+      'bad-option',
+      `${symmetrization} takes no threshold. Leave out one of them.`,
+    );
+  }
+  return { symmetrization, threshold };
+}
+
+function checkChoice(what: string, value: string, choices: readonly string[]): void {
+  if (choices.includes(value)) return;
+  throw new NoisyError(
+    'bad-option',
+    `there is no ${what} "${value}". Choose from ${choices.join(', ')}.`,
+  );
+}
+
+function warnOfUnusedDictionary(
+  { source, target }: ParallelCorpus,
+  { dictionary, onWarning }: ApplyOptions,
+): void {
+  const used = dictionary?.some(
+    (entry) =>
+      source.vocabulary.idOf(entry[SOURCE][0]) !== NO_WORD &&
+      target.vocabulary.idOf(entry[TARGET][0]) !== NO_WORD,
+  );
+  if (used !== false) return;
+  onWarning?.(
+    'no entry of the dictionary is in the text. Check its letter case, and that the source comes first.',
+  );
 }

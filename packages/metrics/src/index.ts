@@ -1,3 +1,4 @@
+export { alignmentScore, parseLinks, type AlignmentScore, type WordLink } from './aer.js';
 export {
   bleu,
   BLEU_STATISTICS,

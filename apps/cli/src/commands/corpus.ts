@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { withExample } from '../help.js';
+import { defineFilter } from './corpus/filter.js';
 import { defineDetokenize, defineTokenize } from './corpus/tokenize.js';
 
 export function define(command: Command): void {
@@ -8,4 +9,5 @@ export function define(command: Command): void {
   );
   defineTokenize(command.command('tokenize'));
   defineDetokenize(command.command('detokenize'));
+  defineFilter(command.command('filter'));
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { withExample } from '../help.js';
+import { defineAer } from './eval/aer.js';
 import { defineBleu, defineChrf } from './eval/translation.js';
 
 export function define(command: Command): void {
@@ -8,4 +9,5 @@ export function define(command: Command): void {
   );
   defineBleu(command.command('bleu'));
   defineChrf(command.command('chrf'));
+  defineAer(command.command('aer'));
 }

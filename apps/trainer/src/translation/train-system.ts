@@ -98,7 +98,7 @@ async function trainTable(
   options: PhraseTableOptions,
   runner: Runner,
 ): Promise<PhraseTable> {
-  const { shards } = await trainAligner(corpus, { runner, recipe: { threshold: LINK_THRESHOLD } });
+  const { shards } = await trainAligner(corpus, { runner, threshold: LINK_THRESHOLD });
   if (dictionary.source.tokens.length > 0) shards.push(runner.store.put(dictionary));
   const table = await trainPhraseTable(corpus, shards, { ...options, runner });
   releaseAll(shards);

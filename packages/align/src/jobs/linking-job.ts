@@ -1,0 +1,27 @@
+import type { Job } from '@noisy-channel/core';
+import type { AlignedShard, Links } from '@noisy-channel/corpus';
+import type { TextShard } from '../inference/grid.js';
+import { infer, startInference } from '../inference/infer.js';
+import { chooseLinks, type LinkChoice } from '../links/choose-links.js';
+import type { Parameters } from '../model/parameters.js';
+import { lastStage } from '../model/recipes.js';
+
+interface LinkingTypes {
+  shard: TextShard;
+  parameters: { model: Parameters; choice: LinkChoice };
+  output: AlignedShard;
+}
+
+export const linkingJob: Job<LinkingTypes> = {
+  name: 'align/link',
+  label: () => 'Choosing links',
+  map(shard, { model, choice }) {
+    const { firstPair, source, target } = shard;
+    return { output: { firstPair, source, target, links: linkShard(shard, model, choice) } };
+  },
+};
+
+export function linkShard(shard: TextShard, model: Parameters, choice: LinkChoice): Links {
+  const { grid } = infer(startInference(shard, model), lastStage(model.recipe));
+  return chooseLinks(grid, model.generated, choice);
+}

@@ -1,0 +1,144 @@
+import type { Job, Reducer } from '@noisy-channel/core';
+import { markCooccurrences } from '../inference/cooccurrence.js';
+import type { TextShard } from '../inference/grid.js';
+import { infer, startInference, type Inference } from '../inference/infer.js';
+import type { Lookalikes } from '../inference/spelling.js';
+import { countCompany } from '../model/company.js';
+import { stackTables, TableBuilder, type CountTable } from '../model/count-table.js';
+import { estimate, type Counts, type Parameters } from '../model/parameters.js';
+import type { Stage } from '../model/recipes.js';
+import { sum } from '../model/sum.js';
+import {
+  addTallies,
+  emptyTallies,
+  packTallies,
+  type PackedTallies,
+  type Tallies,
+} from '../model/tallies.js';
+import { other, SIDES, SOURCE, TARGET } from '../sides.js';
+
+export interface Training {
+  model: Parameters;
+  /** Counts from earlier text or a dictionary, which every pass adds to its own. */
+  prior: Counts;
+  /** One for each pass. */
+  stages: Stage[];
+  softPasses: number;
+  /** Partition `p` counts the links of the source words from `bounds[p]` up to `bounds[p + 1]`. */
+  bounds: number[];
+  /** For each pass that is done, the log likelihood of what it started from, up to a constant. */
+  logLikelihoods: number[];
+  /** The result, after the last pass. */
+  counts?: Counts;
+}
+
+/** Only the first partition carries more than links. */
+interface Part<T> {
+  links: CountTable;
+  tallies?: T;
+  logLikelihood: number;
+}
+
+type Statistics = Part<PackedTallies> & { shard: number };
+
+interface TrainingTypes {
+  shard: TextShard;
+  parameters: Training;
+  statistics: Statistics;
+  total: Part<Tallies>;
+  cache: Lookalikes;
+}
+
+/** A cell is not counted if its posterior is below this share of the pruning limit. */
+const CELL_PRUNING = 0.05;
+
+/** EM. Two directions agree by counting the product of their posteriors (Liang et al. 2006). */
+export const trainingJob: Job<TrainingTypes> = {
+  name: 'align/train',
+
+  label: ({ stages, logLikelihoods: { length: pass } }) =>
+    `Alignment pass ${pass + 1} of ${stages.length} (${stages[pass]})`,
+
+  partitions: ({ bounds }) => bounds.length - 1,
+
+  map(shard, { model, stages, softPasses, bounds, logLikelihoods }, { index, cache }) {
+    const pass = logLikelihoods.length;
+    const inference: Inference = { ...startInference(shard, model), lookalikes: cache };
+    if (stages[pass] === 'cooccurrence') markCooccurrences(inference);
+    else prepareToCount(infer(inference, stages[pass]));
+    const soft = model.generated.length > 1 && pass < softPasses;
+    const { grid, words, tallies, logRatios } = inference;
+    for (const side of pass === stages.length - 1 ? SIDES : []) {
+      countCompany(grid.text[side], model.forms[side], tallies.sides[side].company);
+    }
+    const statistics = words
+      .count(bounds, soft, CELL_PRUNING * model.recipe.pruning, tallies.affinity)
+      .map((links): Statistics => ({ shard: index, links, logLikelihood: 0 }));
+    statistics[0].tallies = packTallies(tallies);
+    for (const side of model.generated) statistics[0].logLikelihood += sum(logRatios[side]);
+    return { statistics, cache: cache ? undefined : inference.lookalikes };
+  },
+
+  reduce(training, partition): Reducer<TrainingTypes> {
+    const parts: Statistics[] = [];
+    return {
+      add: (part) => parts.push(part),
+      finish() {
+        // Summing in the order of the shards gives the same bits whichever came first.
+        parts.sort((first, second) => first.shard - second.shard);
+        const links = mergeLinks(parts, training, partition);
+        if (partition > 0) return { links, logLikelihood: 0 };
+        const tallies = [training.prior.tallies]
+          .map(packTallies)
+          .concat(parts.map((part) => part.tallies ?? []))
+          .reduce(addTallies, emptyTallies(training.model));
+        const logLikelihood = parts.reduce((total, part) => total + part.logLikelihood, 0);
+        return { links, tallies, logLikelihood };
+      },
+    };
+  },
+
+  update(training, stored) {
+    const totals = stored.map((total) => total.load());
+    const [{ tallies = training.prior.tallies, logLikelihood }] = totals;
+    const counts = { links: stackTables(totals.map(({ links }) => links)), tallies };
+    const logLikelihoods = [...training.logLikelihoods, logLikelihood];
+    const done = logLikelihoods.length === training.stages.length;
+    const model = estimate(training.model, counts);
+    return {
+      parameters: { ...training, model, logLikelihoods, counts: done ? counts : undefined },
+      done,
+    };
+  },
+};
+
+/** Counts NULL's posteriors, and lets a lone direction agree with itself. */
+function prepareToCount({ model: { generated }, grid, tallies }: Inference): void {
+  for (const side of generated) {
+    const [{ tokens }, nulls] = [grid.text[side], grid.nulls[side]];
+    const { unlinked } = tallies.sides[side];
+    for (let token = 0; token < tokens.length; token++) unlinked[tokens[token]] += nulls[token];
+  }
+  if (generated.length > 1) return;
+  for (let cell = other(generated[0]); cell < grid.cells.length; cell += 2) grid.cells[cell] = 1;
+}
+
+function mergeLinks(
+  parts: readonly Statistics[],
+  { model, prior, bounds }: Training,
+  partition: number,
+): CountTable {
+  const [first, end] = bounds.slice(partition);
+  const { pruning } = model.recipe;
+  const sourceFrequency = model.forms[SOURCE].frequency;
+  const columnFloors = new Float32Array(model.forms[TARGET].frequency).map(
+    (count) => count * pruning,
+  );
+  const builder = new TableBuilder(end - first, columnFloors.length);
+  for (let word = first; word < end; word++) {
+    builder.addRow(prior.links, word);
+    for (const { links } of parts) builder.addRow(links, word - first);
+    builder.endRow(sourceFrequency[word] * pruning, columnFloors);
+  }
+  return builder.finish();
+}

@@ -1,0 +1,67 @@
+import type { Runner } from '@noisy-channel/core';
+import type { Corpus } from '@noisy-channel/corpus';
+import { clusterWords } from '@noisy-channel/lm';
+import type { Syntax } from '../input/syntax.js';
+import type { Recipe } from './recipes.js';
+import type { Grouping } from './word-forms.js';
+
+/**
+ * What jumps and affinities depend on. Context 0 is the sentence's bound. The most frequent words
+ * have one each, and every other token has that of its induced class or, if there is one, its tag.
+ */
+export interface Contexts extends Grouping {
+  /** For a word that training did not see. */
+  unseen: number;
+  /** The tags that have a context; all others share the one after theirs. Empty without tags. */
+  tags: string[];
+  parsed: boolean;
+}
+
+const MOST_TAGS = 100;
+
+export async function findContexts(
+  corpus: Corpus,
+  syntax: Syntax | undefined,
+  { contextWords, contextClasses }: Recipe,
+  runner: Runner,
+): Promise<Contexts> {
+  const frequency = corpus.wordCounts;
+  const tags = syntax?.commonestTags(MOST_TAGS) ?? [];
+  const classOf =
+    contextClasses > 1 && !syntax
+      ? (await clusterWords(corpus, { classes: contextClasses, runner })).classOf
+      : new Int32Array(frequency.length);
+  const classes = syntax ? tags.length + 1 : contextClasses;
+  const firstClass = contextWords + 1;
+  const bar = contextWords > 0 ? (frequency.toSorted().at(-contextWords - 1) ?? 0) : Infinity;
+  let own = 0;
+  const groupOf = classOf.map((found, word) =>
+    frequency[word] > bar ? ++own : firstClass + found,
+  );
+
+  const singletons = new Int32Array(classes);
+  classOf.forEach((found, word) => (singletons[found] += +(frequency[word] === 1)));
+  const unseen = firstClass + singletons.indexOf(Math.max(...singletons));
+  return { size: firstClass + classes, groupOf, unseen, tags, parsed: syntax?.parsed ?? false };
+}
+
+const AFFINITY_SMOOTHING = 3;
+
+/** How much more often each two contexts are linked than by chance, to the given power. */
+export function estimateAffinity(
+  links: Float32Array,
+  columns: number,
+  power: number,
+): Float32Array {
+  const [byRow, byColumn] = [new Float64Array(links.length / columns), new Float64Array(columns)];
+  let total = Number.MIN_VALUE;
+  links.forEach((count, index) => {
+    byRow[Math.floor(index / columns)] += count;
+    byColumn[index % columns] += count;
+    total += count;
+  });
+  return links.map((count, index) => {
+    const byChance = (byRow[Math.floor(index / columns)] * byColumn[index % columns]) / total;
+    return ((count + AFFINITY_SMOOTHING) / (byChance + AFFINITY_SMOOTHING)) ** power;
+  });
+}
