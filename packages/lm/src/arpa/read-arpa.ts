@@ -1,11 +1,13 @@
 import { NoisyError } from '@noisy-channel/core';
-import { readBlocks, toSource, Vocabulary, type TextInput } from '@noisy-channel/corpus';
+import { NO_WORD, readBlocks, toSource, Vocabulary, type TextInput } from '@noisy-channel/corpus';
 import type { LanguageModel } from '../model/language-model.js';
 import { checkSize, toModel } from '../model/pack.js';
 import { asTables } from '../tables/outline.js';
 import type { WholeTables } from '../tables/section.js';
-import { newBatch, TableBuilder, type NgramBatch } from '../tables/table-builder.js';
+import type { NgramBatch } from '../tables/ngram-buckets.js';
+import { TableBuilder } from '../tables/table-builder.js';
 import { MAX_ORDER } from '../model/automaton.js';
+import type { TextKernel } from '../text-kernel.js';
 import { CURE, NgramParser } from './ngram-parser.js';
 import { adoptUnigrams, type FileUnigrams, type ModelUnigrams } from './unigrams.js';
 import { CHARACTERS_NOTE } from './write-arpa.js';
@@ -43,16 +45,20 @@ class ArpaReader {
   /** For each length, the line before its first n-gram. */
   private readonly headings: number[] = [];
   private found: number = 0;
-  private batch: NgramBatch = newBatch(1, 1);
+
   private readonly file: FileUnigrams = {
     spellings: new Vocabulary(),
     logProbabilities: [],
     backoffs: [],
   };
+  private kernel: TextKernel;
   private words: ModelUnigrams | undefined;
   private builder: TableBuilder | undefined;
 
-  constructor(private readonly parser: NgramParser) {}
+  constructor(private readonly parser: NgramParser) {
+    const { spellings } = this.file;
+    this.kernel = parser.createKernel(spellings.intern.bind(spellings), 0);
+  }
 
   /** The length of the n-grams that are being read. */
   private get length(): number {
@@ -63,17 +69,13 @@ class ArpaReader {
   readBlock(): WholeTables | undefined {
     const { parser } = this;
     while (!parser.atEnd) {
-      if (this.length > 0 && parser.atNgram()) {
-        if (this.length === 1) this.readUnigram();
-        else this.readNgrams();
-      } else if (!parser.atEnd) {
-        const { line } = parser;
-        const text = parser.readLine();
-        if (!this.started) this.readPreamble(text, line);
-        else if (/^\\end\\$/i.test(text)) return this.finish(line);
-        else if (text.startsWith('\\')) this.readHeading(text, line);
-        else if (text !== '') this.readCount(text, line);
-      }
+      if (this.length > 0 && this.readNgrams()) continue;
+      const { line } = parser;
+      const text = parser.readLine();
+      if (!this.started) this.readPreamble(text, line);
+      else if (/^\\end\\$/i.test(text)) return this.finish(line);
+      else if (text.startsWith('\\')) this.readHeading(text, line);
+      else if (text !== '') this.readCount(text, line);
     }
     return undefined;
   }
@@ -111,7 +113,16 @@ class ArpaReader {
     if (length !== this.length + 1 || length > this.declared.length) throw this.unexpected(line);
     this.headings.push(line);
     this.found = 0;
-    this.batch = newBatch(length, BATCH_NGRAMS);
+    if (length === 2) this.kernel = this.kernelForNgrams();
+  }
+
+  private kernelForNgrams(): TextKernel {
+    const { spellings } = this.file;
+    const { ids } = this.modelWords();
+    return this.parser.createKernel((bytes, start, end) => {
+      const id = spellings.find(bytes, start, end);
+      return id === NO_WORD ? id : ids[id];
+    }, ids.length);
   }
 
   private unexpected(line: number): NoisyError {
@@ -127,28 +138,24 @@ class ArpaReader {
     );
   }
 
-  private readUnigram(): void {
-    const { parser, batch, file } = this;
-    const { line } = parser;
-    batch.count = 0;
-    parser.readNgram(1, file.spellings, batch);
-    if (batch.words[0] < this.found++)
-      throw this.duplicate([file.spellings.word(batch.words[0])], line);
-    file.logProbabilities.push(batch.logProbabilities[0]);
-    file.backoffs.push(batch.backoffs[0]);
+  /** Returns false if a heading is next. */
+  private readNgrams(): boolean {
+    const { parser, length } = this;
+    const batch = parser.readNgrams(this.kernel, length, BATCH_NGRAMS);
+    if (length === 1) this.addUnigrams(batch);
+    else this.tableBuilder().add(length, batch);
+    this.found += batch.count;
+    return batch.count > 0 || parser.atEnd;
   }
 
-  private readNgrams(): void {
-    const { parser, batch, length } = this;
-    const { spellings } = this.file;
-    const { words } = batch;
-    const { ids } = this.modelWords();
-    batch.count = 0;
-    while (batch.count < BATCH_NGRAMS && parser.atNgram())
-      parser.readNgram(length, spellings, batch);
-    for (let at = 0; at < batch.count * length; at++) words[at] = ids[words[at]];
-    this.found += batch.count;
-    this.tableBuilder().add(length, batch);
+  private addUnigrams({ count, words, logProbabilities, backoffs }: NgramBatch): void {
+    const { file } = this;
+    for (let index = 0; index < count; index++) {
+      if (words[index] < this.found + index)
+        throw this.duplicate([file.spellings.word(words[index])]);
+      file.logProbabilities.push(logProbabilities[index]);
+      file.backoffs.push(backoffs[index]);
+    }
   }
 
   private endSection(line: number): void {
@@ -168,17 +175,14 @@ class ArpaReader {
       throw this.unexpected(line);
     }
     const { vocabulary } = this.modelWords();
-    return this.tableBuilder().finish((words, place) => {
-      const spelled = words.map((word) => vocabulary.word(word));
-      throw this.duplicate(spelled, this.headings[words.length - 1] + 1 + place);
+    return this.tableBuilder().finish((words) => {
+      throw this.duplicate(Array.from(words, (word) => vocabulary.word(word)));
     });
   }
 
-  private duplicate(words: string[], line: number): NoisyError {
-    return this.parser.error(
-      `${JSON.stringify(words.join(' '))} is listed twice. Remove one.`,
-      line,
-    );
+  private duplicate(words: string[]): NoisyError {
+    const problem = `the section that starts here lists ${JSON.stringify(words.join(' '))} twice. Remove one.`;
+    return this.parser.error(problem, this.headings[words.length - 1]);
   }
 
   private modelWords(): ModelUnigrams {

@@ -1,3 +1,4 @@
+import { withRoom } from '@noisy-channel/core';
 import { arrayOf, messageOf, type ModelPart } from '@noisy-channel/schema';
 import { FastAutomatonInfo } from '@noisy-channel/schema/lm/v1/language_model';
 import { EMPTY_STATE, type Automaton, type NgramVisitor } from './automaton.js';
@@ -25,6 +26,7 @@ export class FastAutomaton implements Automaton {
   private readonly backoffBases: Int32Array;
   private readonly backoffOverflow: Int32Array;
   private readonly perWord: number;
+  private guesses: Int32Array = new Int32Array(0);
 
   constructor(
     part: ModelPart,
@@ -71,15 +73,25 @@ export class FastAutomaton implements Automaton {
 
   prefetch(from: Int32Array, words: Int32Array, count: number): void {
     const { states, entries, perWord } = this;
+    const guesses = (this.guesses = withRoom(this.guesses, count));
+    // The loops that load are short and have no branch, so that many loads are under way at once.
     let fetched = 0;
     for (let index = 0; index < count; index++) fetched ^= states[from[index] * STATE_SIZE];
     for (let index = 0; index < count; index++) {
       const at = from[index] * STATE_SIZE;
       const link = states[at + LIST];
       const guess = ~link + ((words[index] * perWord * (states[at] >>> OFFSET_BITS)) | 0);
-      // Without a branch to mispredict: a state that has no list reads entry 0.
-      fetched ^= entries[(guess & (link >> 31)) * ENTRY_SIZE];
+      guesses[index] = (guess & (link >> 31)) * ENTRY_SIZE;
     }
+    for (let index = 0; index < count; index++) fetched ^= entries[guesses[index]];
+    for (let index = 0; index < count; index++) {
+      const at = from[index] * STATE_SIZE;
+      const length = (states[at] >>> OFFSET_BITS) & (states[at + LIST] >> 31);
+      const error = ((words[index] - entries[guesses[index]]) * perWord * length) | 0;
+      const next = Math.max(0, guesses[index] + error * ENTRY_SIZE);
+      guesses[index] = Math.min(next, entries.length - 1);
+    }
+    for (let index = 0; index < count; index++) fetched ^= entries[guesses[index]];
     this.fetched = fetched & 1;
   }
 

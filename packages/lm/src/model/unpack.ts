@@ -1,7 +1,8 @@
 import { messageOf } from '@noisy-channel/schema';
 import { LanguageModelInfo } from '@noisy-channel/schema/lm/v1/language_model';
 import type { WholeTables } from '../tables/section.js';
-import { newBatch, TableBuilder, type NgramBatch } from '../tables/table-builder.js';
+import { newBatch, type NgramBatch } from '../tables/ngram-buckets.js';
+import { TableBuilder } from '../tables/table-builder.js';
 import type { LanguageModel } from './language-model.js';
 
 const BATCH_NGRAMS = 4096;

@@ -1,8 +1,9 @@
 import { NoisyError } from '@noisy-channel/core';
-import { encodeBlock, readBlocks, toSource, type TextInput } from '@noisy-channel/corpus';
+import { readBlocks, toSource, type TextInput } from '@noisy-channel/corpus';
 import { tokensOf } from '../characters.js';
 import type { LanguageModel } from '../model/language-model.js';
 import { toStream } from '../stream.js';
+import { TextKernel } from '../text-kernel.js';
 import { markersOf } from '../words.js';
 import { scoreStream } from './score-stream.js';
 
@@ -28,9 +29,11 @@ export async function* scoreText(
   model: LanguageModel,
   input: TextInput,
 ): AsyncGenerator<LineScores> {
-  const markers = markersOf(model.vocabulary);
+  const { vocabulary } = model;
+  const markers = markersOf(vocabulary);
+  const kernel = new TextKernel({ lookUp: vocabulary.find.bind(vocabulary) }, vocabulary.size);
   for await (const block of readBlocks(tokensOf(input, model.characters))) {
-    const stream = toStream(encodeBlock(block, model.vocabulary, 'mark'), markers);
+    const stream = toStream(kernel.readWords(block), markers);
     yield sumByLine(model, stream, scoreStream(model, stream), block.lines);
   }
 }

@@ -1,4 +1,4 @@
-import { sumOf, type Smoother } from './smoother.js';
+import type { Smoother } from './smoother.js';
 
 /** What to take from counts of 0, 1, 2, and 3 or more when the text is too small or odd to tell. */
 export const FALLBACK_DISCOUNTS: readonly number[] = [0, 0.5, 1, 1.5];
@@ -17,12 +17,14 @@ export function kneserNeyDiscounts(countsOfCounts: Float64Array): number[] | und
 export function kneserNey(discountList: readonly number[]): Smoother {
   const discounts = Float64Array.from(discountList);
   return ({ counts, threshold, adjusted, shorter, probabilities }, from, to) => {
-    const share = 1 / sumOf(adjusted, from, to);
+    let total = 0;
     let freed = 0;
     for (let entry = from; entry < to; entry++) {
       const count = adjusted[entry];
+      total += count;
       freed += counts[entry] > threshold ? discounts[Math.min(count, 3)] : count;
     }
+    const share = 1 / total;
     const backoff = freed * share;
     for (let entry = from; entry < to; entry++) {
       const count = adjusted[entry];

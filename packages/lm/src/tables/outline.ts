@@ -56,10 +56,16 @@ function emptyOutline(): Outline {
   return { ...runs, backoffs: new Float32Array(0), ...countUses(NONE, 0), ngrams: 0, listed: 0 };
 }
 
-function endsOfChildren(parentEnds: Int32Array, parents: Int32Array): Int32Array {
+/** For each of some rising places in a level, how many contexts above have a parent before it. */
+export function endsOfChildren(parentEnds: Int32Array, parents: Int32Array): Int32Array {
   let child = 0;
   return parentEnds.map((end) => {
-    while (child < parents.length && parents[child] < end) child++;
+    let stride = 1;
+    for (; child + stride <= parents.length && parents[child + stride - 1] < end; stride *= 2)
+      child += stride;
+    for (; stride > 0; stride >>= 1) {
+      if (child + stride <= parents.length && parents[child + stride - 1] < end) child += stride;
+    }
     return child;
   });
 }

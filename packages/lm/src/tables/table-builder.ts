@@ -1,34 +1,25 @@
-import { withRoom } from '@noisy-channel/core';
-import { NgramIndex } from './ngram-index.js';
-import type { Unigrams, WholeTables } from './section.js';
-import { sortLevels, type UnsortedLevel } from './sort-levels.js';
-import { markStates } from './whole-tables.js';
+import type { BucketedContexts } from './context-index.js';
+import { EntrySorter, type Entries, type EntryProblems } from './entry-sorter.js';
+import { bitsOf, bucketShift, NgramBuckets, type NgramBatch } from './ngram-buckets.js';
+import { endsOfChildren } from './outline.js';
+import type { ModelLevel, Unigrams, WholeTables } from './section.js';
+import { contextsOfEntries, markStates } from './whole-tables.js';
 
 /** An expected size may come from a damaged file, so room beyond this waits for the n-grams. */
-const MOST_EXPECTED = 2 ** 26;
+const MOST_EXPECTED_WORDS = 2 ** 28;
 
-/** N-grams of one length, with their words end to end. */
-export interface NgramBatch {
-  count: number;
-  words: Int32Array;
-  logProbabilities: Float32Array;
+const STAND_IN = { count: 1, logProbabilities: Float32Array.of(NaN), backoffs: Float32Array.of(0) };
+
+interface Contexts extends BucketedContexts {
   backoffs: Float32Array;
+  /** For each entry of the level below, its number here. */
+  ofEntries: Int32Array;
 }
 
-export function newBatch(length: number, capacity: number): NgramBatch {
-  return {
-    count: 0,
-    words: new Int32Array(length * capacity),
-    logProbabilities: new Float32Array(capacity),
-    backoffs: new Float32Array(capacity),
-  };
-}
-
-/** Makes tables of n-grams that come by rising length, but otherwise in any order. */
+/** Makes tables of n-grams that come in any order. */
 export class TableBuilder {
-  /** Both by n-gram length less 2. The longest n-grams need no index. */
-  private readonly levels: UnsortedLevel[];
-  private readonly indices: NgramIndex[];
+  /** By n-gram length less 2. */
+  private readonly ngrams: NgramBuckets[];
 
   /** @param expected About how many n-grams there will be of each length from 2. */
   constructor(
@@ -36,68 +27,83 @@ export class TableBuilder {
     private readonly unigramBackoffs: Float32Array,
     expected: readonly number[],
   ) {
-    const sizes = expected.map((size) => Math.min(size, MOST_EXPECTED));
-    this.indices = sizes.slice(0, -1).map((size, depth) => new NgramIndex(depth + 2, size));
-    this.levels = sizes.map((size) => ({
-      ...newBatch(1, size),
-      prefixes: new Int32Array(size),
-      suffixes: new Int32Array(size),
-    }));
+    this.ngrams = expected.map((size, depth) => {
+      const [length, hasBackoffs] = [depth + 2, depth + 1 < expected.length];
+      const room = Math.min(size, Math.floor(MOST_EXPECTED_WORDS / length));
+      return new NgramBuckets(length, hasBackoffs, unigramBackoffs.length, room);
+    });
   }
 
-  add(length: number, { count, words, logProbabilities, backoffs }: NgramBatch): void {
-    const level = this.levels[length - 2];
-    const first = level.count;
-    makeRoom(level, (level.count += count));
-    level.logProbabilities.set(logProbabilities.subarray(0, count), first);
-    const lastWords = level.words;
-    for (let index = 0; index < count; index++) {
-      lastWords[first + index] = words[(index + 1) * length - 1];
+  add(length: number, batch: NgramBatch): void {
+    this.ngrams[length - 2].add(batch);
+  }
+
+  finish(onDuplicate: EntryProblems['onDuplicate'] = () => undefined): WholeTables {
+    const { ngrams } = this;
+    const wordCount = this.unigramBackoffs.length;
+    const contexts = [wordsAsContexts(this.unigramBackoffs)];
+    const entries: Entries[] = [];
+    for (let depth = 0; depth < ngrams.length;) {
+      // Pruning can leave an n-gram without its prefix or suffix. The level below then gets
+      // stand-ins for them, and is made again.
+      const countBelow = (): number => (depth > 0 ? ngrams[depth - 1].count : 0);
+      const before = countBelow();
+      const onMissing = (words: Int32Array): void => {
+        this.add(words.length, { ...STAND_IN, words });
+      };
+      const below = depth > 0 ? entries[depth - 1] : undefined;
+      const problems = { onMissing, onDuplicate };
+      entries[depth] = new EntrySorter(ngrams[depth], contexts, below, wordCount, problems).sort();
+      if (countBelow() > before) contexts.length = depth--;
+      else if (++depth < ngrams.length)
+        contexts.push(asContexts(entries[depth - 1], contexts[depth - 1], wordCount));
     }
-    this.findShorter(length, words, 0, level.prefixes.subarray(first, first + count));
-    this.findShorter(length, words, 1, level.suffixes.subarray(first, first + count));
-    if (length - 2 === this.indices.length) return;
-    level.backoffs.set(backoffs.subarray(0, count), first);
-    this.indices[length - 2].add(words, count);
-  }
-
-  /** @param onDuplicate Gets the words of an n-gram that was added twice, and its later place. */
-  finish(onDuplicate: (words: number[], place: number) => void = () => undefined): WholeTables {
-    this.indices.length = 0;
-    const levels = sortLevels(this.levels, this.unigramBackoffs, onDuplicate);
+    ngrams.length = 0;
+    const levels = entries.map(({ starts, words, lower, logProbabilities }, depth): ModelLevel => {
+      const { firstWords, parents, backoffs } = contexts[depth];
+      return { firstWords, parents, backoffs, starts, words, lower, logProbabilities };
+    });
     return markStates({ ...this.unigrams, levels });
-  }
-
-  /** Numbers each n-gram without its last word (`skip` is 0) or without its first (1). */
-  private findShorter(length: number, words: Int32Array, skip: number, into: Int32Array): void {
-    if (length === 2) {
-      for (let index = 0; index < into.length; index++) into[index] = words[2 * index + skip];
-      return;
-    }
-    this.indices[length - 3].find(words, skip, length, into.length, into);
-    for (let index = into.indexOf(-1); index >= 0; index = into.indexOf(-1, index + 1)) {
-      const from = index * length + skip;
-      into[index] = this.standIn(words.subarray(from, from + length - 1));
-    }
-  }
-
-  /** Pruning can leave an n-gram without its prefix or suffix, which is then added as absent. */
-  private standIn(words: Int32Array): number {
-    const found = new Int32Array(1);
-    this.indices[words.length - 2].find(words, 0, 0, 1, found);
-    if (found[0] >= 0) return found[0];
-    this.add(words.length, { count: 1, words, logProbabilities: ABSENT, backoffs: NO_WEIGHT });
-    return this.levels[words.length - 2].count - 1;
   }
 }
 
-const ABSENT = Float32Array.of(NaN);
-const NO_WEIGHT = Float32Array.of(0);
+function wordsAsContexts(backoffs: Float32Array): Contexts {
+  const { length } = backoffs;
+  const shift = bucketShift(length);
+  const words = new Int32Array(length).map((_, word) => word);
+  const bounds = new Int32Array(((length - 1) >> shift) + 2).map((_, bucket) =>
+    Math.min(bucket << shift, length),
+  );
+  return { firstWords: words, parents: new Int32Array(length), backoffs, bounds, ofEntries: words };
+}
 
-function makeRoom(level: UnsortedLevel, length: number): void {
-  level.words = withRoom(level.words, length);
-  level.prefixes = withRoom(level.prefixes, length);
-  level.suffixes = withRoom(level.suffixes, length);
-  level.logProbabilities = withRoom(level.logProbabilities, length);
-  level.backoffs = withRoom(level.backoffs, length);
+/** A level's entries as the contexts of the next. */
+function asContexts(entries: Entries, shorter: Contexts, wordCount: number): Contexts {
+  const { starts, words, lower } = entries;
+  const ofEntries = contextsOfEntries(words, wordCount);
+  const backoffBits = bitsOf(entries.entryBackoffs);
+  // Side by side at first, so that a context costs one cache miss rather than three.
+  const fields = new Int32Array(3 * words.length);
+  for (let context = 0, entry = 0; context < shorter.firstWords.length; context++) {
+    for (const end = starts[context + 1]; entry < end; entry++) {
+      const at = 3 * ofEntries[entry];
+      fields[at] = shorter.firstWords[context];
+      fields[at + 1] = shorter.ofEntries[lower[entry]];
+      fields[at + 2] = backoffBits[entry];
+    }
+  }
+  const parents = column(fields, 1);
+  return {
+    firstWords: column(fields, 0),
+    parents,
+    backoffs: new Float32Array(column(fields, 2).buffer),
+    bounds: endsOfChildren(shorter.bounds, parents),
+    ofEntries,
+  };
+}
+
+function column(fields: Int32Array, field: number): Int32Array {
+  const values = new Int32Array(fields.length / 3);
+  for (let index = 0; index < values.length; index++) values[index] = fields[3 * index + field];
+  return values;
 }

@@ -2,7 +2,7 @@ import type { CountLevel } from '../tables/section.js';
 import { WordSorter } from '../tables/word-sorter.js';
 import * as fields from './window-buffer.js';
 
-const { CONTEXT, ENTRY, WEIGHT, WORD } = fields;
+const { CONTEXT, ENTRY, PARENT, WEIGHT, WORD } = fields;
 
 /** The n-grams of every length in a section's windows. */
 export function countWindows(
@@ -10,133 +10,129 @@ export function countWindows(
   wordCount: number,
   begin: number,
 ): CountLevel[] {
-  return new WindowCounter(windows, wordCount, begin).count();
-}
-
-class LevelBuilder {
-  contextCount: number = 0;
-  entryCount: number = 0;
-  readonly counts: Int32Array;
-  private readonly firstWords: Int32Array;
-  private readonly parents: Int32Array;
-  private readonly starts: Int32Array;
-  private readonly words: Int32Array;
-  private readonly lower: Int32Array;
-
-  constructor(capacity: number) {
-    this.firstWords = new Int32Array(capacity);
-    this.parents = new Int32Array(capacity);
-    this.starts = new Int32Array(capacity + 1);
-    this.words = new Int32Array(capacity);
-    this.lower = new Int32Array(capacity);
-    this.counts = new Int32Array(capacity);
-  }
-
-  addContext(firstWord: number, parent: number): number {
-    const context = this.contextCount++;
-    this.firstWords[context] = firstWord;
-    this.parents[context] = parent;
-    this.starts[context] = this.entryCount;
-    return context;
-  }
-
-  addEntry(word: number, lower: number, count: number): number {
-    const entry = this.entryCount++;
-    this.words[entry] = word;
-    this.lower[entry] = lower;
-    this.counts[entry] = count;
-    return entry;
-  }
-
-  finish(): CountLevel {
-    const { contextCount, entryCount } = this;
-    this.starts[contextCount] = entryCount;
-    return {
-      firstWords: this.firstWords.slice(0, contextCount),
-      parents: this.parents.slice(0, contextCount),
-      starts: this.starts.slice(0, contextCount + 1),
-      words: this.words.slice(0, entryCount),
-      lower: this.lower.slice(0, entryCount),
-      counts: this.counts.slice(0, entryCount),
-    };
-  }
+  const counter = new WindowCounter(windows, wordCount, begin);
+  return Array.from({ length: windows.order - 1 }, (_, depth) => counter.countLevel(depth));
 }
 
 /**
- * Sorts the windows by their word once, then splits them by one context word after another. The
- * splits are stable, so each context finds its words in order, and the groups soon fit in the cache.
+ * Sorts the windows by their word once. For each level, stable sorts by one more context word and
+ * then by the shorter context give the order of the tables. No loop branches on the data, which is
+ * what makes this faster than splitting groups recursively.
  */
 class WindowCounter {
   private readonly values: Int32Array;
   private readonly sorter: WordSorter;
-  private readonly levels: LevelBuilder[];
+  /** The windows that have a context of the next length, sorted by word. */
+  private readonly open: Int32Array;
+  private openCount: number;
+  private readonly sorted: Int32Array;
+  /** Room for any level. */
+  private readonly level: CountLevel;
+  private contextCount: number = 1;
 
   constructor(
-    private readonly windows: fields.WindowBuffer,
+    { values, count, stride }: fields.WindowBuffer,
     wordCount: number,
     private readonly begin: number,
   ) {
-    this.values = windows.values;
-    this.sorter = new WordSorter(windows.count, wordCount);
-    this.levels = Array.from({ length: windows.order - 1 }, () => new LevelBuilder(windows.count));
-  }
-
-  count(): CountLevel[] {
-    const { values, sorter } = this;
-    const { count, stride } = this.windows;
+    const sorter = (this.sorter = new WordSorter(count, wordCount));
     for (let index = 0, at = 0; index < count; index++, at += stride) {
       sorter.items[index] = at;
       sorter.words[index] = values[at + ENTRY] = values[at + WORD];
+      values[at + PARENT] = 0;
     }
     sorter.sort(0, count);
-    this.split(0, 0, count, 0);
-    return this.levels.map((level) => level.finish());
+    this.values = values;
+    this.open = sorter.items.slice();
+    this.openCount = count;
+    const room = (): Int32Array => new Int32Array(count + 1);
+    this.sorted = room();
+    this.level = {
+      firstWords: room(),
+      parents: room(),
+      starts: room(),
+      words: room(),
+      lower: room(),
+      counts: room(),
+    };
   }
 
-  /** Adds the contexts that are one word longer than `parent`, whose windows these are. */
-  private split(depth: number, from: number, to: number, parent: number): void {
-    const { values, sorter } = this;
-    const { words, items } = sorter;
-    for (let index = from; index < to; index++) {
-      words[index] = values[items[index] + CONTEXT + depth];
-    }
-    sorter.sort(from, to);
-    for (let start = from, end = from; start < to; start = end) {
-      const firstWord = words[start];
-      while (++end < to && words[end] === firstWord);
-      if (end - start === 1) {
-        this.addLoneWindow(depth, items[start], parent);
-        continue;
-      }
-      const context = this.levels[depth].addContext(firstWord, parent);
-      this.addEntries(this.levels[depth], start, end);
-      if (depth + 1 < this.levels.length && firstWord !== this.begin) {
-        this.split(depth + 1, start, end, context);
-      }
-    }
+  countLevel(depth: number): CountLevel {
+    const count = this.openCount;
+    const cursors = this.sortByContextWord(depth);
+    this.sortByParent(count, cursors);
+    const entries = this.addNgrams(depth, count);
+    const { level, contextCount } = this;
+
+    return {
+      firstWords: level.firstWords.slice(0, contextCount),
+      parents: level.parents.slice(0, contextCount),
+      starts: level.starts.slice(0, contextCount + 1),
+      words: level.words.slice(0, entries),
+      lower: level.lower.slice(0, entries),
+      counts: level.counts.slice(0, entries),
+    };
   }
 
-  private addEntries(level: LevelBuilder, from: number, to: number): void {
-    const { values } = this;
-    const { items } = this.sorter;
-    for (let index = from, previous = -1, entry = 0; index < to; index++) {
-      const at = items[index];
+  /** Also closes the windows that reach `<s>`, and returns where each parent's windows belong. */
+  private sortByContextWord(depth: number): Int32Array {
+    const { values, open, openCount, begin, contextCount } = this;
+    const { words, items } = this.sorter;
+    const cursors = this.level.starts.fill(0, 0, contextCount + 1);
+    let kept = 0;
+    for (let index = 0; index < openCount; index++) {
+      const at = (open[kept] = items[index] = open[index]);
+      const word = (words[index] = values[at + CONTEXT + depth]);
+      kept += differs(word, begin);
+      cursors[values[at + PARENT]]++;
+    }
+    for (let parent = 0, start = 0; parent < contextCount; parent++) {
+      const count = cursors[parent];
+      cursors[parent] = start;
+      start += count;
+    }
+    this.sorter.sort(0, openCount);
+    this.openCount = kept;
+    return cursors;
+  }
+
+  private sortByParent(count: number, cursors: Int32Array): void {
+    const { values, sorted } = this;
+    const { words: parents, items } = this.sorter;
+    for (let index = 0; index < count; index++) parents[index] = values[items[index] + PARENT];
+    for (let index = 0; index < count; index++) sorted[cursors[parents[index]]++] = items[index];
+  }
+
+  /** Every window writes its context and its entry; only a new one moves on to a new place. */
+  private addNgrams(depth: number, count: number): number {
+    const { values, sorted } = this;
+    const { firstWords, parents, starts, words, lower, counts } = this.level;
+    let [context, entry, lastParent, lastFirstWord, lastWord, sum] = [-1, -1, -1, -1, -1, 0];
+    starts[0] = 0;
+    for (let index = 0; index < count; index++) {
+      const at = sorted[index];
+      const parent = values[at + PARENT];
+      const firstWord = values[at + CONTEXT + depth];
       const word = values[at + WORD];
-      if (word !== previous) entry = level.addEntry(word, values[at + ENTRY], 0);
-      previous = word;
-      level.counts[entry] += values[at + WEIGHT];
+      const isNewContext = differs(parent, lastParent) | differs(firstWord, lastFirstWord);
+      const isNewEntry = isNewContext | differs(word, lastWord);
+      context += isNewContext;
+      entry += isNewEntry;
+      parents[context] = lastParent = parent;
+      firstWords[context] = lastFirstWord = firstWord;
+      starts[context + 1] = entry + 1;
+      words[entry] = lastWord = word;
+      lower[entry] = values[at + ENTRY];
+      counts[entry] = sum = (sum & (isNewEntry - 1)) + values[at + WEIGHT];
+      values[at + PARENT] = context;
       values[at + ENTRY] = entry;
     }
+    this.contextCount = context + 1;
+    return entry + 1;
   }
+}
 
-  /** Most long contexts occur once, and need no more sorting. */
-  private addLoneWindow(depth: number, at: number, parent: number): void {
-    const { values, levels } = this;
-    for (let entry = values[at + ENTRY]; depth < levels.length; depth++) {
-      const firstWord = values[at + CONTEXT + depth];
-      parent = levels[depth].addContext(firstWord, parent);
-      entry = levels[depth].addEntry(values[at + WORD], entry, values[at + WEIGHT]);
-      if (firstWord === this.begin) break;
-    }
-  }
+/** 1 or 0, without a branch. */
+function differs(left: number, right: number): number {
+  return ((left - right) | 0 | ((right - left) | 0)) >>> 31;
 }

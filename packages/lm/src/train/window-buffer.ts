@@ -1,10 +1,11 @@
 import { hashPair, withRoom } from '@noisy-channel/core';
 
-/** A window's fields: its weight, its entry in the last level built, its word, its context. */
+/** A window's fields: its weight, its context and entry in the last level, and its words. */
 export const WEIGHT = 0;
-export const ENTRY = 1;
-export const WORD = 2;
-export const CONTEXT = 3;
+export const PARENT = 1;
+export const ENTRY = 2;
+export const WORD = 3;
+export const CONTEXT = 4;
 
 /**
  * Collects the tokens of a section, each in a window with its context from the newest word back.
