@@ -11,6 +11,10 @@ interface Kind {
 export const KINDS: Record<string, Kind> = {
   aligner: { methods: ['Align'], load: () => import('./engines/alignment.js') },
   'translation-system': { methods: ['Translate'], load: () => import('./engines/translation.js') },
+  'language-model': {
+    methods: ['Score', 'Predict', 'Order'],
+    load: () => import('./engines/language-model.js'),
+  },
   'word-order': { methods: ['Order'], load: () => import('./engines/ordering.js') },
 };
 

@@ -1,16 +1,10 @@
 // Reads lines of text that end in a line feed and have 16 bytes of room after them.
+import { fail, readNumber } from './host';
 import { fieldEnd, firstBytes, idOf, isSpace } from './words';
 
 export { useCache } from './words';
 
-/** The value of a field that is no plain decimal number. */
-@external('host', 'readNumber')
-declare function readNumber(start: usize, end: usize): f32;
-
-/** Throws. The codes are those of `Fault` in src/text-kernel.ts. */
-@external('host', 'fail')
-declare function fail(fault: i32, start: usize, end: usize): void;
-
+// The places of `FAULTS` in src/text-kernel.ts.
 const TOO_FEW_WORDS = 0;
 const TOO_MANY_FIELDS = 1;
 const UNLISTED_WORD = 2;

@@ -1,9 +1,7 @@
 // Finds words and their ids without a loop over their bytes, whose end no processor can predict.
 // A cache of the ids that the host has given answers nearly every word from one cache line.
 
-/** The id of the word between two addresses, or a negative number. */
-@external('host', 'lookUp')
-declare function lookUp(start: usize, end: usize): i32;
+import { lookUp } from './host';
 
 /** A slot is a key of twelve bytes and an id. The key is the word itself, if that fits. */
 const KEY_BYTES = 12;

@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { Bench, type Suite } from './bench.js';
+import { lm } from './suites/lm.js';
 import { server } from './suites/server.js';
 import { translation } from './suites/translation.js';
 
 // prettier-ignore
 const SUITES: Suite[] = [
+  lm,
   server,
   translation,
 ];

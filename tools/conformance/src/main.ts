@@ -1,3 +1,4 @@
 // Each module registers its checks with node:test.
+import './lm.js';
 import './metrics.js';
 import './phrase.js';

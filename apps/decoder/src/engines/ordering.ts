@@ -14,7 +14,7 @@ export function createEngine(root: ModelPart): Engine {
   return orderingEngine(orderModelFromPart(root));
 }
 
-export function orderingEngine(model: OrderModel): Engine {
+export function orderingEngine(model: OrderModel): Required<Pick<Engine, 'Order'>> {
   const orderer = new Orderer(model);
   return {
     Order(request, shouldStop) {

@@ -1,4 +1,5 @@
 import { NO_WORD, Vocabulary, type Corpus } from '@noisy-channel/corpus';
+import { checkOption } from '../check-option.js';
 import { markersOf, modelVocabulary } from '../words.js';
 import type { Settings } from './options.js';
 
@@ -9,6 +10,7 @@ export function chooseWords(
   given: Iterable<string> | undefined,
 ): Vocabulary {
   const candidates = given ? new Vocabulary(given) : vocabulary;
+  checkOption(candidates.size > 0, 'the given vocabulary has no words. List one on each line.');
   const counts = given
     ? Float64Array.from(candidates.idsIn(vocabulary), (id) => (id === NO_WORD ? 0 : wordCounts[id]))
     : wordCounts;

@@ -45,14 +45,15 @@ export const surveyJob: Job<Survey> = {
   },
   reduce({ cells }) {
     const total = new Int32Array(cells);
-    return {
-      add(counts) {
-        for (let cell = 0; cell < cells; cell++) total[cell] += counts[cell];
-      },
-      finish: () => total,
-    };
+    return { add: (counts) => addTo(total, counts), finish: () => total };
   },
+  combine: (parts) => parts.reduce(addTo),
 };
+
+function addTo(total: Int32Array, counts: Int32Array): Int32Array {
+  for (let cell = 0; cell < total.length; cell++) total[cell] += counts[cell];
+  return total;
+}
 
 /**
  * Cuts the contexts into sections of about `capacity` tokens. The model does not depend on the cuts.

@@ -14,8 +14,15 @@ import {
 import type { Command } from 'commander';
 import { withExample } from '../../help.js';
 import { print, printJson, textInput } from '../../io.js';
-import { decimal, jsonOption } from '../../options.js';
-import { compactOption, listOf, loadModel, MODEL_HELP, outputOption } from './shared.js';
+import { decimal } from '../../options.js';
+import {
+  compactOption,
+  listOf,
+  loadModel,
+  MODEL_HELP,
+  outputOption,
+  withCommonOptions,
+} from './shared.js';
 
 interface OutputFlags {
   output: string;
@@ -24,13 +31,15 @@ interface OutputFlags {
 }
 
 export function defineConvert(command: Command): void {
-  withExample(command, 'noisy lm convert english.arpa.gz english.noisy --compact')
+  withExample(
+    withCommonOptions(command),
+    'noisy lm convert english.arpa.gz english.noisy --compact',
+  )
     .summary('convert between ARPA, model files and compact models')
     .description('Write a model in another form.')
     .argument('<model>', MODEL_HELP)
     .argument('<output>', outputOption().description)
     .addOption(compactOption())
-    .addOption(jsonOption())
     .action(async (path: string, output: string, given: Omit<OutputFlags, 'output'>) => {
       const flags = checkOutput({ ...given, output });
       const model = await loadModel(path);
@@ -40,7 +49,10 @@ export function defineConvert(command: Command): void {
 }
 
 export function definePrune(command: Command): void {
-  withExample(command, 'noisy lm prune english.noisy -o small.arpa --threshold 1e-8')
+  withExample(
+    withCommonOptions(command),
+    'noisy lm prune english.noisy -o small.arpa --threshold 1e-8',
+  )
     .summary('prune a model by entropy')
     .description(
       'Drop each n-gram that lowers the perplexity by less than a fraction, as ngram -prune of SRILM does.',
@@ -49,7 +61,6 @@ export function definePrune(command: Command): void {
     .addOption(outputOption())
     .requiredOption('--threshold <fraction>', 'higher prunes more', decimal(0, 1))
     .addOption(compactOption())
-    .addOption(jsonOption())
     .action(async (path: string, flags: OutputFlags & { threshold: number }) => {
       checkOutput(flags);
       const whole = await loadModel(path);
@@ -64,7 +75,10 @@ export function definePrune(command: Command): void {
 }
 
 export function defineMix(command: Command): void {
-  withExample(command, 'noisy lm mix news.noisy talks.arpa -o mixed.noisy --heldout dev.txt')
+  withExample(
+    withCommonOptions(command),
+    'noisy lm mix news.noisy talks.arpa -o mixed.noisy --heldout dev.txt',
+  )
     .summary('interpolate several models into one')
     .description('Interpolate models linearly into one, and print the weight of each.')
     .argument('<models...>', 'model files or ARPA files')
@@ -72,7 +86,6 @@ export function defineMix(command: Command): void {
     .option('--heldout <text>', 'the text to fit the weights on')
     .option('--weights <weights>', 'or the weights themselves, as in 0.7,0.3', listOf(decimal(0)))
     .addOption(compactOption())
-    .addOption(jsonOption())
     .action(mix);
 }
 

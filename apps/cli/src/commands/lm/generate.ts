@@ -9,11 +9,14 @@ import {
 import type { Command } from 'commander';
 import { withExample } from '../../help.js';
 import { print, textInput } from '../../io.js';
-import { integer, jsonOption } from '../../options.js';
-import { loadModel, MODEL_HELP, rounded } from './shared.js';
+import { integer } from '../../options.js';
+import { loadModel, MODEL_HELP, rounded, withCommonOptions } from './shared.js';
 
 export function definePredict(command: Command): void {
-  withExample(command, 'echo "it was a" | noisy lm predict english.noisy --top 5')
+  withExample(
+    withCommonOptions(command),
+    'echo "it was a" | noisy lm predict english.noisy --top 5',
+  )
     .summary('list the likeliest next words')
     .description(
       'For each line, the start of a sentence, print the likeliest next words with their log10 probabilities.',
@@ -21,7 +24,6 @@ export function definePredict(command: Command): void {
     .argument('<model>', MODEL_HELP)
     .argument('[text]', 'tokenised text; standard input by default')
     .option('-k, --top <count>', 'how many words to list', integer(1), 10)
-    .addOption(jsonOption())
     .action(
       async (path: string, text: string | undefined, flags: { top: number; json?: boolean }) => {
         const predictor = new Predictor(await loadModel(path));
@@ -50,7 +52,7 @@ interface SampleFlags extends SampleOptions {
 }
 
 export function defineSample(command: Command): void {
-  withExample(command, 'noisy lm sample english.noisy --count 5 --seed 42')
+  withExample(withCommonOptions(command), 'noisy lm sample english.noisy --count 5 --seed 42')
     .summary('draw random sentences')
     .description("Print sentences drawn from the model's distribution, one a line.")
     .argument('<model>', MODEL_HELP)
@@ -63,7 +65,6 @@ export function defineSample(command: Command): void {
       integer(1),
       DEFAULT_SAMPLE_LENGTH,
     )
-    .addOption(jsonOption())
     .action(async (path: string, flags: SampleFlags) => {
       const sampler = new Sampler(await loadModel(path), flags.seed);
       for (let drawn = 0; drawn < flags.count; drawn++) {

@@ -9,17 +9,15 @@ import {
 import type { Command } from 'commander';
 import { withExample } from '../../help.js';
 import { print, printJson, textInput } from '../../io.js';
-import { jsonOption } from '../../options.js';
-import { loadModel, MODEL_HELP, rounded } from './shared.js';
+import { loadModel, MODEL_HELP, rounded, withCommonOptions } from './shared.js';
 
 export function defineScore(command: Command): void {
-  withExample(command, 'noisy lm score english.noisy test.txt')
+  withExample(withCommonOptions(command), 'noisy lm score english.noisy test.txt')
     .summary('score each line of a text')
     .description('Print the log10 probability of each line, with <s> as context and </s> scored.')
     .argument('<model>', MODEL_HELP)
     .argument('[text]', 'tokenised text; standard input by default')
     .option('--words', 'after the total, give each word, its matched length and its score')
-    .addOption(jsonOption())
     .action(
       async (
         path: string,
@@ -33,12 +31,11 @@ export function defineScore(command: Command): void {
 }
 
 export function definePerplexity(command: Command): void {
-  withExample(command, 'noisy lm perplexity english.noisy test.txt --json')
+  withExample(withCommonOptions(command), 'noisy lm perplexity english.noisy test.txt --json')
     .summary('measure how well a model predicts a text')
     .description('Print the perplexity of a text, with and without its unknown words (OOVs).')
     .argument('<model>', MODEL_HELP)
     .argument('[text]', 'tokenised text; standard input by default')
-    .addOption(jsonOption())
     .action(async (path: string, text: string | undefined, flags: { json?: boolean }) => {
       const result = await perplexity(await loadModel(path), textInput(text));
       if (flags.json) return printJson(result);

@@ -1,6 +1,7 @@
 import { loadLanguageModel, type LanguageModel } from '@noisy-channel/lm';
-import { Option } from 'commander';
+import { Option, type Command } from 'commander';
 import { textInput } from '../../io.js';
+import { integer, jsonOption } from '../../options.js';
 
 export const MODEL_HELP = 'a model file or an ARPA file';
 
@@ -13,6 +14,12 @@ export function outputOption(): Option {
     '-o, --output <model>',
     'where to write: ARPA if it ends in .arpa or .arpa.gz, else a model file',
   ).makeOptionMandatory();
+}
+
+/** The options that every command has, for those that have no use for a second core. */
+export function withCommonOptions(command: Command): Command {
+  const threads = new Option('--threads <count>', 'the most cores to use; this command needs one');
+  return command.addOption(jsonOption()).addOption(threads.argParser(integer(1)));
 }
 
 export function compactOption(): Option {
