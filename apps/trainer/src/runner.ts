@@ -1,10 +1,19 @@
 import { availableParallelism } from 'node:os';
-import { inlineExecutor, Runner, type Executor, type RunnerOptions } from '@noisy-channel/core';
+import {
+  DEFAULT_MEMORY,
+  inlineExecutor,
+  Runner,
+  type Executor,
+  type RunnerOptions,
+} from '@noisy-channel/core';
 import { buildId } from './build-id.js';
 import { ThreadExecutor } from './thread-executor.js';
 
+/** A worker's own heap and uncollected garbage. Workers get at most half of the memory. */
+const WORKER_BYTES = 150 * 2 ** 20;
+
 export interface ThreadRunnerOptions extends Omit<RunnerOptions, 'executor'> {
-  /** Every core by default. The model does not depend on it. */
+  /** Every core by default, but no more than one for each 300 MiB. The model does not depend on it. */
   threads?: number;
 }
 
@@ -13,16 +22,22 @@ export function createRunner(options: ThreadRunnerOptions = {}): Runner {
   return runnerOn(localExecutor(options), options);
 }
 
-export function localExecutor({ threads = availableParallelism() }: ThreadRunnerOptions): Executor {
-  return threads > 1 ? new ThreadExecutor(threads) : inlineExecutor;
+export function localExecutor({
+  threads = availableParallelism(),
+  memory = DEFAULT_MEMORY,
+}: ThreadRunnerOptions): Executor {
+  const affordable = Math.min(threads, Math.floor(memory / (2 * WORKER_BYTES)));
+  return affordable > 1 ? new ThreadExecutor(affordable) : inlineExecutor;
 }
 
 export function runnerOn(
   executor: Executor,
-  { checkpoints, ...options }: ThreadRunnerOptions,
+  { checkpoints, memory = DEFAULT_MEMORY, ...options }: ThreadRunnerOptions,
 ): Runner {
+  const workers = executor.slots > 1 ? executor.slots : 0;
   return new Runner({
     ...options,
+    memory: Math.max(memory / 2, memory - workers * WORKER_BYTES),
     executor,
     checkpoints: checkpoints && { version: buildId, ...checkpoints },
   });

@@ -14,25 +14,30 @@ const DIGITS = Int32Array.from({ length: 10000 }, (_, value) =>
   Buffer.from(String(value).padStart(4, '0')).readInt32LE(),
 );
 
+/** A word's slot has the word and a space, if they fit, and their length in its last byte. */
+const SLOT_BYTES = 16;
+
 /**
  * Formats n-grams into chunks of text. Words are copied eight bytes at a time as doubles, which is
  * exact, since valid UTF-8 never has the bit pattern of a NaN.
  */
 export class LineWriter {
-  private readonly spellings: DataView;
-  private readonly offsets: Int32Array;
+  private readonly slots: DataView;
   private readonly longestWord: number = 0;
   private output: DataView = new DataView(new ArrayBuffer(0));
   private at: number = 0;
 
-  constructor({ bytes, offsets, size }: Vocabulary) {
-    this.offsets = offsets;
-    const padded = new Uint8Array(offsets[size] + 8);
-    padded.set(bytes.subarray(0, offsets[size]));
-    this.spellings = new DataView(padded.buffer);
+  constructor(private readonly vocabulary: Vocabulary) {
+    const { bytes, offsets, size } = vocabulary;
+    const slots = new Uint8Array(size * SLOT_BYTES).fill(SPACE);
     for (let word = 0; word < size; word++) {
-      this.longestWord = Math.max(this.longestWord, offsets[word + 1] - offsets[word]);
+      const length = offsets[word + 1] - offsets[word];
+      const fits = length + 1 < SLOT_BYTES;
+      if (fits) slots.set(bytes.subarray(offsets[word], offsets[word + 1]), word * SLOT_BYTES);
+      slots[(word + 1) * SLOT_BYTES - 1] = fits ? length + 1 : 0;
+      this.longestWord = Math.max(this.longestWord, length);
     }
+    this.slots = new DataView(slots.buffer);
   }
 
   /**
@@ -60,20 +65,22 @@ export class LineWriter {
   ): void {
     const { output } = this;
     const { starts, words, logProbabilities } = levels[levels.length - 1];
+    // The unigrams' context has no words.
+    const width = levels[0].firstWords.length > 0 ? levels.length : 0;
     let { context, entry } = cursor;
     for (; entry < words.length && this.at < room; entry++) {
       if (Number.isNaN(logProbabilities[entry])) continue;
+      // The first step, which is usually the only one, costs no branch.
+      context += (starts[context + 1] - entry - 1) >>> 31;
       while (starts[context + 1] <= entry) context++;
       let at = this.writeNumber(this.at, logProbabilities, entry);
       output.setUint8(at++, TAB);
-      for (let depth = levels.length - 1, shorter = context; depth >= 0; depth--) {
+      for (let depth = width - 1, shorter = context; depth >= 0; depth--) {
         const { firstWords, parents } = levels[depth];
-        if (firstWords.length === 0) break;
         at = this.writeWord(at, firstWords[shorter]);
-        output.setUint8(at++, SPACE);
         shorter = parents[shorter];
       }
-      at = this.writeWord(at, words[entry]);
+      at = this.writeWord(at, words[entry]) - 1;
       if (backoffs !== undefined && !Number.isNaN(backoffs[entry])) {
         output.setUint8(at++, TAB);
         at = this.writeNumber(at, backoffs, entry);
@@ -85,14 +92,23 @@ export class LineWriter {
     cursor.entry = entry;
   }
 
+  /** With a space after it. */
   private writeWord(at: number, word: number): number {
-    const { output, spellings, offsets } = this;
-    const start = offsets[word];
-    const length = offsets[word + 1] - start;
-    let done = 0;
-    do output.setFloat64(at + done, spellings.getFloat64(start + done, true), true);
-    while ((done += 8) < length);
-    return at + length;
+    const { output, slots } = this;
+    const slot = word * SLOT_BYTES;
+    output.setFloat64(at, slots.getFloat64(slot, true), true);
+    output.setFloat64(at + 8, slots.getFloat64(slot + 8, true), true);
+    const length = slots.getUint8(slot + SLOT_BYTES - 1);
+    return length > 0 ? at + length : this.writeLongWord(at, word);
+  }
+
+  private writeLongWord(at: number, word: number): number {
+    const { output } = this;
+    const { bytes, offsets } = this.vocabulary;
+    for (let from = offsets[word]; from < offsets[word + 1]; from++)
+      output.setUint8(at++, bytes[from]);
+    output.setUint8(at, SPACE);
+    return at + 1;
   }
 
   private writeNumber(at: number, values: Float32Array, index: number): number {
@@ -100,15 +116,19 @@ export class LineWriter {
     const rounded = Math.abs(values[index]) * SCALE + 0.5;
     if (rounded >= 10 * SCALE) return this.writeText(at, String(Number(values[index].toFixed(6))));
     const digits = rounded | 0;
-    if (values[index] < 0 && digits > 0) output.setUint8(at++, MINUS);
+    if (digits === 0) return this.writeZero(at);
+    if (values[index] < 0) output.setUint8(at++, MINUS);
     const high = (digits / 10000) | 0;
     // The first four digits go one place too far; the whole digit then moves back for the point.
     output.setInt32(at + 1, DIGITS[high], true);
     output.setUint16(at, (DIGITS[high] & 0xff) | (POINT << 8), true);
     output.setInt32(at + 5, DIGITS[digits - 10000 * high], true);
-    let end = at + 9;
-    while (output.getUint8(end - 1) === ZERO) end--;
-    return end === at + 2 ? at + 1 : end;
+    return at + 9;
+  }
+
+  private writeZero(at: number): number {
+    this.output.setUint8(at, ZERO);
+    return at + 1;
   }
 
   private writeText(at: number, text: string): number {

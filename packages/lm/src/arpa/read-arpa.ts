@@ -143,7 +143,8 @@ class ArpaReader {
     const { parser, length } = this;
     const batch = parser.readNgrams(this.kernel, length, BATCH_NGRAMS);
     if (length === 1) this.addUnigrams(batch);
-    else this.tableBuilder().add(length, batch);
+    // A section that is announced as empty may have no table. It is refused at its end.
+    else if (this.declared[length - 1].count > 0) this.tableBuilder().add(length, batch);
     this.found += batch.count;
     return batch.count > 0 || parser.atEnd;
   }

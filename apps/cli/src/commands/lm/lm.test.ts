@@ -31,7 +31,7 @@ test('score --words, predict, sample, prune and mix print their results', () => 
   );
   expect(lm('predict m.noisy --top 2', 'the\n').stdout).toMatch(/^cat -\S+\tdog -\S+\n$/);
   expect(lm('sample m.noisy --count 3').stdout.split('\n')).toHaveLength(4);
-  expect(lm('prune m.noisy -o p.arpa --threshold 0.5').stdout).toMatch(/3-grams: 0 of 9/);
+  expect(lm('prune m.noisy -o p.arpa --threshold 0.5').stdout).toMatch(/3-grams: 0 of 10/);
   const { weights } = JSON.parse(
     lm('mix m.noisy p.arpa -o x.noisy --heldout train.txt --json').stdout,
   );
