@@ -119,7 +119,7 @@ export class BeamSearch {
     const { options, futures, histogram, candidates } = this;
     const { optionScores, spanScores } = futures;
     const fields = rows.fields.values;
-    const reordering = options.reordering.values;
+    const { reordering } = options;
     const firstOption = options.firstOption.values;
     const binsPerUnit = BINS / width;
     histogram.fill(0);
@@ -181,8 +181,8 @@ export class BeamSearch {
     const isLast = this.coverages.moveResults.values[move] === COMPLETE;
     const context = isLast ? 0 : model.next;
     if (isLast) own += model.finish(model.next);
-    own += options.scores.values[option];
-    own += options.reordering.values[reorderingIndex(option, orientation)];
+    own += options.scores[option];
+    own += options.reordering[reorderingIndex(option, orientation)];
     const forward = futures.forwardScore(option, futures.moveExits[move]);
     const merit = rows.estimates.values[row] + own + forward;
     if (merit < hypotheses.bestMerit - margin) return;

@@ -19,8 +19,8 @@ export class OptionCollector {
   private readonly unknownWordFeatures: Float64Array;
 
   constructor(private readonly system: TranslationSystem) {
-    this.options = new OptionTable(system);
     this.ranker = new EntryRanker(system);
+    this.options = new OptionTable(system, this.ranker.pool);
     this.unknownWords = new UnknownWords(system, this.ranker);
     this.longestPhrase = Math.max(1, ...system.tables.map(({ table }) => table.maxSourceLength));
     this.unknownWordFeatures = new Float64Array(system.weights.length);
@@ -30,6 +30,7 @@ export class OptionCollector {
   /** False if it was stopped. */
   collect(tokens: readonly string[], constraints: Constraints, shouldStop: () => boolean): boolean {
     const { system, options } = this;
+    this.ranker.trim();
     const words = new Int32Array(tokens.length);
     for (let at = 0; at < tokens.length; at++) words[at] = system.sourceVocabulary.idOf(tokens[at]);
     this.unknownWords.resolve(tokens, words);
@@ -50,7 +51,7 @@ export class OptionCollector {
         if (!isTranslated && isFree && end === start + 1) this.addUnknown(tokens[start], start);
       }
     }
-    options.openPosition();
+    options.close();
     return true;
   }
 
@@ -66,10 +67,7 @@ export class OptionCollector {
       const phrase = table.find(words, start, end);
       if (phrase === NO_PHRASE) continue;
       ranker.rank(index, phrase, allows && ((entry) => allows(start, end, table.targetOf(entry))));
-      const { entries, scores, estimates } = ranker;
-      for (let at = ranker.first; at < ranker.end; at++) {
-        this.options.addEntry(index, entries.values[at], scores.values[at], estimates.values[at]);
-      }
+      this.options.addRecords(ranker.first, ranker.end);
     }
   }
 

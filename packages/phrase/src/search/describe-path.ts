@@ -1,4 +1,5 @@
-import { BEGINNING, dot, NO_TABLE, type OptionTable } from './option-table.js';
+import { NO_TABLE } from './option-pool.js';
+import { BEGINNING, dot, type OptionTable } from './option-table.js';
 import { ORIENTATIONS } from './reordering.js';
 import type { Translation } from './translation.js';
 
@@ -38,8 +39,8 @@ export function describePath(options: OptionTable, path: readonly number[]): Tra
 function addPhrase(options: OptionTable, option: number, translation: Translation): void {
   const { words, phrases, alignment } = translation;
   const span = options.spans.values[option];
-  const table = options.tables.values[option];
-  const entry = options.entries.values[option];
+  const table = options.tableOf(option);
+  const entry = options.entryOf(option);
   const sourceStart = options.starts.values[span];
   const targetStart = words.length;
   for (const word of options.textOf(option)) words.push(word);
@@ -61,8 +62,8 @@ function addPhrase(options: OptionTable, option: number, translation: Translatio
 }
 
 function addOwnFeatures(options: OptionTable, option: number, features: Float64Array): void {
-  const index = options.tables.values[option];
-  const entry = options.entries.values[option];
+  const index = options.tableOf(option);
+  const entry = options.entryOf(option);
   if (index === NO_TABLE) {
     options.loose[entry].features.forEach((value, at) => (features[at] += value));
     return;
@@ -91,20 +92,19 @@ function addReordering(
 }
 
 function reorderingScore(options: OptionTable, option: number, column: number): number {
-  const index = options.tables.values[option];
+  const index = options.tableOf(option);
   if (index === NO_TABLE) return 0;
-  return options.system.tables[index].table.reorderingScore(options.entries.values[option], column);
+  return options.system.tables[index].table.reorderingScore(options.entryOf(option), column);
 }
 
 function languageModelScore(options: OptionTable, index: number, path: readonly number[]): number {
-  const { model } = options.system.languageModels[index];
+  const phrases = options.pool.phrases[index];
+  const { model } = phrases;
   let state = model.beginState;
   let score = 0;
   for (const option of path) {
-    for (const word of options.wordsFor(index, option)) {
-      score += model.score(state, word);
-      state = model.nextState;
-    }
+    score += phrases.score(state, options.records.values[option]);
+    state = phrases.nextState;
   }
   return score + model.score(state, model.endOfSentence);
 }

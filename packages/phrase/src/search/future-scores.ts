@@ -94,14 +94,14 @@ export class FutureScores {
 
   /** The forward reordering score that an option is expected to get. */
   forwardScore(option: number, exit: number): number {
-    return this.optionScores[optionIndex(option, exit)] - this.options.estimates.values[option];
+    return this.optionScores[optionIndex(option, exit)] - this.options.estimates[option];
   }
 
   private scoreOption(option: number): void {
     const { optionScores, spanScores, options } = this;
-    const reordering = options.reordering.values;
+    const { reordering } = options;
     const span = options.spans.values[option];
-    const estimate = options.estimates.values[option];
+    const estimate = options.estimates[option];
     const swap = reordering[forwardIndex(option, SWAP)];
     const jump = Math.max(swap, reordering[forwardIndex(option, DISCONTINUOUS)]);
     optionScores[optionIndex(option, STAY)] = estimate + reordering[forwardIndex(option, MONOTONE)];

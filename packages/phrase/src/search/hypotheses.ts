@@ -144,7 +144,7 @@ export class Hypotheses {
 
   private forward(hypothesis: number, option: number, orientation: number): number {
     if (this.coverages.values[hypothesis] === COMPLETE) return 0;
-    return this.options.reordering.values[forwardIndex(option, orientation)];
+    return this.options.reordering[forwardIndex(option, orientation)];
   }
 
   private add(coverage: number, span: number, context: number): void {

@@ -1,10 +1,8 @@
-import { FloatList, IntList } from '@noisy-channel/core';
+import { IntList, withRoom } from '@noisy-channel/core';
 import { NO_WORD } from '@noisy-channel/corpus';
 import type { TranslationSystem } from '../system/translation-system.js';
-import { REORDERING_COLUMNS } from '../table/table-arrays.js';
+import { NO_TABLE, type OptionPool } from './option-pool.js';
 import { DISCONTINUOUS, forwardIndex, MONOTONE, reorderingIndex, SWAP } from './reordering.js';
-
-export const NO_TABLE = -1;
 
 /** The option, and the span, that stand before a translation's first phrase: empty, at 0. */
 export const BEGINNING = 0;
@@ -34,29 +32,24 @@ export class OptionTable {
   readonly firstOption: IntList = new IntList();
 
   readonly spans: IntList = new IntList();
-  readonly tables: IntList = new IntList();
-  /** An entry of the option's table or, without a table, an index in `loose`. */
-  readonly entries: IntList = new IntList();
-  /** The weighted features that no context changes. */
-  readonly scores: FloatList = new FloatList();
-  /** Those with the language models' scores of the phrase on its own. */
-  readonly estimates: FloatList = new FloatList();
-  /** Weighted, {@link REORDERING_COLUMNS} for each option. */
-  readonly reordering: FloatList = new FloatList();
+  readonly records: IntList = new IntList();
+  /** Copies of the records' numbers, which search reads again and again. */
+  scores: Float64Array = new Float64Array(0);
+  estimates: Float64Array = new Float64Array(0);
+  reordering: Float64Array = new Float64Array(0);
+  /** The options without a table, by their entry. */
   loose: LooseOption[] = [];
   readonly distortionWeight: number;
 
-  /** Only some options are ever tried, so their words are looked up on demand. */
-  private languageModelWords: (number[] | undefined)[] = [];
   private texts: (readonly string[] | undefined)[] = [];
+  private readonly knownWords: Map<number, string> = new Map();
   private readonly newWords: Map<string, number> = new Map();
-  private readonly reorderingWeights: Float64Array = new Float64Array(REORDERING_COLUMNS);
 
-  constructor(readonly system: TranslationSystem) {
+  constructor(
+    readonly system: TranslationSystem,
+    readonly pool: OptionPool,
+  ) {
     this.distortionWeight = system.weights[system.offsets.distortion];
-    const offset = system.offsets.reordering;
-    if (offset < 0) return;
-    this.reorderingWeights.set(system.weights.subarray(offset, offset + REORDERING_COLUMNS));
   }
 
   get spanCount(): number {
@@ -64,30 +57,50 @@ export class OptionTable {
   }
 
   get optionCount(): number {
-    return this.entries.length;
+    return this.records.length;
   }
 
   /** Starts a sentence. For each position call `openPosition`, then add and close its spans. */
   reset(length: number): void {
     this.length = length;
     this.longestSpan = 0;
-    const { firstSpan, starts, ends, firstOption, spans, tables, entries } = this;
-    for (const list of [firstSpan, starts, ends, firstOption, spans, tables, entries]) {
-      list.length = 0;
-    }
-    this.scores.length = this.estimates.length = this.reordering.length = 0;
+    this.firstSpan.length = this.starts.length = this.ends.length = this.firstOption.length = 0;
+    this.spans.length = this.records.length = 0;
     this.loose = [];
-    this.languageModelWords = [];
-    this.texts = [];
     this.newWords.clear();
-    firstOption.push(0);
-    this.add(NO_TABLE, 0, 0, 0);
-    for (let column = 0; column < REORDERING_COLUMNS; column++) this.reordering.push(0);
+    this.firstOption.push(0);
+    this.addLoose({
+      target: [],
+      features: new Float64Array(this.system.weights.length),
+      links: [],
+    });
     this.closeSpan(0, 0);
   }
 
   openPosition(): void {
     this.firstSpan.push(this.spanCount);
+  }
+
+  /** Ends the sentence. */
+  close(): void {
+    const { pool, optionCount } = this;
+    this.openPosition();
+    this.texts = new Array<undefined>(optionCount).fill(undefined);
+    const scores = (this.scores = withRoom(this.scores, optionCount));
+    const estimates = (this.estimates = withRoom(this.estimates, optionCount));
+    const reordering = (this.reordering = withRoom(
+      this.reordering,
+      reorderingIndex(optionCount, 0),
+    ));
+    for (let option = 0, to = 0; option < optionCount; option++) {
+      const record = this.records.values[option];
+      scores[option] = pool.scores.values[record];
+      estimates[option] = pool.estimates.values[record];
+      const end = reorderingIndex(record + 1, 0);
+      for (let at = reorderingIndex(record, 0); at < end; at++) {
+        reordering[to++] = pool.reordering.values[at];
+      }
+    }
   }
 
   /** Gives a span to the options added since the last call. False if there are none. */
@@ -100,30 +113,31 @@ export class OptionTable {
     return true;
   }
 
-  addEntry(index: number, entry: number, score: number, estimate: number): void {
-    const { table } = this.system.tables[index];
-    this.add(index, entry, score, estimate);
-    for (let column = 0; column < REORDERING_COLUMNS; column++) {
-      this.reordering.push(this.reorderingWeights[column] * table.reorderingScore(entry, column));
+  /** Adds the pool's records from `first` up to `end`. */
+  addRecords(first: number, end: number): void {
+    for (let record = first; record < end; record++) {
+      this.spans.push(this.spanCount);
+      this.records.push(record);
     }
   }
 
   addLoose(loose: LooseOption): void {
-    const { weights, offsets, languageModels } = this.system;
+    const { weights, offsets } = this.system;
     const score =
       weights[offsets.phrasePenalty] -
       loose.target.length * weights[offsets.wordPenalty] +
       dot(weights, loose.features);
-    const option = this.optionCount;
-    this.add(NO_TABLE, this.loose.push(loose) - 1, score, score);
-    for (let column = 0; column < REORDERING_COLUMNS; column++) this.reordering.push(0);
-    languageModels.forEach(({ model, offset }, index) => {
-      let state = model.emptyState;
-      for (const word of this.wordsFor(index, option)) {
-        this.estimates.values[option] += Math.LN10 * weights[offset] * model.score(state, word);
-        state = model.nextState;
-      }
-    });
+    this.pool.addLoose(this.loose.push(loose) - 1, loose.target, score);
+    this.addRecords(this.pool.size - 1, this.pool.size);
+  }
+
+  /** The index of the option's table in the system, or {@link NO_TABLE}. */
+  tableOf(option: number): number {
+    return this.pool.tables.values[this.records.values[option]];
+  }
+
+  entryOf(option: number): number {
+    return this.pool.entries.values[this.records.values[option]];
   }
 
   lengthOf(span: number): number {
@@ -144,10 +158,10 @@ export class OptionTable {
   /** All that an option scores right after another, except in the language models. */
   scoreAfter(previous: number, option: number): number {
     const spans = this.spans.values;
-    const reordering = this.reordering.values;
+    const { reordering } = this;
     const orientation = this.orientation(spans[previous], spans[option]);
     return (
-      this.scores.values[option] +
+      this.scores[option] +
       reordering[forwardIndex(previous, orientation)] +
       reordering[reorderingIndex(option, orientation)] -
       this.distortionWeight * this.jump(spans[previous], spans[option])
@@ -157,8 +171,8 @@ export class OptionTable {
   /** The option's words as numbers that are equal just if the words are. */
   targetOf(option: number): ArrayLike<number> {
     const { tables, targetVocabulary } = this.system;
-    const index = this.tables.values[option];
-    if (index !== NO_TABLE) return tables[index].table.targetOf(this.entries.values[option]);
+    const index = this.tableOf(option);
+    if (index !== NO_TABLE) return tables[index].table.targetOf(this.entryOf(option));
     return this.textOf(option).map((word) => {
       const known = targetVocabulary.idOf(word);
       if (known !== NO_WORD) return known;
@@ -168,47 +182,22 @@ export class OptionTable {
     });
   }
 
-  /** The option's words, as the system's language model of that index numbers them. */
-  wordsFor(languageModel: number, option: number): number[] {
-    const slot = option * this.system.languageModels.length + languageModel;
-    return (this.languageModelWords[slot] ??= this.lookUpWords(languageModel, option));
-  }
-
   textOf(option: number): readonly string[] {
-    const { tables, targetVocabulary } = this.system;
-    const index = this.tables.values[option];
-    const entry = this.entries.values[option];
-    if (index === NO_TABLE) return this.loose[entry].target;
-    return (this.texts[option] ??= Array.from(tables[index].table.targetOf(entry), (word) =>
-      targetVocabulary.word(word),
-    ));
+    if (this.tableOf(option) === NO_TABLE) return this.loose[this.entryOf(option)].target;
+    return (this.texts[option] ??= this.spell(this.targetOf(option)));
   }
 
-  private lookUpWords(languageModel: number, option: number): number[] {
-    const { system } = this;
-    const slot = system.languageModels[languageModel];
-    const index = this.tables.values[option];
-    const entry = this.entries.values[option];
-    if (index === NO_TABLE) {
-      return this.loose[entry].target.map((word) => system.languageModelId(slot, word));
+  private spell(words: ArrayLike<number>): string[] {
+    const text: string[] = [];
+    for (let at = 0; at < words.length; at++) {
+      let word = this.knownWords.get(words[at]);
+      if (word === undefined) {
+        word = this.system.targetVocabulary.word(words[at]);
+        this.knownWords.set(words[at], word);
+      }
+      text.push(word);
     }
-    const { targetOffsets, targetWords } = system.tables[index].table.arrays;
-    const first = targetOffsets[entry];
-    const words = new Array<number>(targetOffsets[entry + 1] - first);
-    for (let at = 0; at < words.length; at++) words[at] = slot.wordIds[targetWords[first + at]];
-    return words;
-  }
-
-  private add(table: number, entry: number, score: number, estimate: number): void {
-    this.spans.push(this.spanCount);
-    this.tables.push(table);
-    this.entries.push(entry);
-    this.scores.push(score);
-    this.estimates.push(estimate);
-    this.texts.push(undefined);
-    for (let count = this.system.languageModels.length; count > 0; count--) {
-      this.languageModelWords.push(undefined);
-    }
+    return text;
   }
 }
 

@@ -60,11 +60,11 @@ export class UnknownWords {
         const phrase = table.find(parts, start, end);
         if (phrase === NO_PHRASE) continue;
         ranker.rank(0, phrase);
-        for (let at = ranker.first; at < Math.min(ranker.end, ranker.first + PER_PHRASE); at++) {
+        for (const at of ranker.bestRecords(PER_PHRASE)) {
           for (const { entries, estimate } of best[start]) {
             beginnings.push({
-              entries: [...entries, ranker.entries.values[at]],
-              estimate: estimate + ranker.estimates.values[at],
+              entries: [...entries, ranker.pool.entries.values[at]],
+              estimate: estimate + ranker.pool.estimates.values[at],
             });
           }
         }
