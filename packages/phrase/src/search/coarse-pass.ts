@@ -179,7 +179,8 @@ export class CoarsePass {
   }
 }
 
-function stateAfter(model: ContextModel, option: number): number {
+/** The state after an option with nothing known before it. */
+export function stateAfter(model: ContextModel, option: number): number {
   model.step(model.start, option);
   return model.next;
 }

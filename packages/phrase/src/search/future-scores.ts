@@ -1,5 +1,6 @@
 import { FloatList, withRoom } from '@noisy-channel/core';
-import type { CoarsePass } from './coarse-pass.js';
+import type { ContextModel } from '@noisy-channel/decode';
+import { stateAfter, type CoarsePass } from './coarse-pass.js';
 import { COMPLETE, type Coverages } from './coverages.js';
 import { BEGINNING, type OptionTable } from './option-table.js';
 import {
@@ -17,11 +18,15 @@ const JUMP = 1;
 const STOP = 2;
 const EXITS = 3;
 
+/** A span's gain is found with the neighbour that suits it best, which a translation may not have. */
+const SHARE_OF_GAIN = 0.5;
+
 /**
  * Guesses what the untranslated words will score, so that hypotheses which cover different words
  * can be compared. Besides the phrases' scores it counts the distortion and the reordering scores
  * of filling the gaps from left to right: without them, a beam fills up with hypotheses that have
- * jumped ahead and not yet paid for the way back.
+ * jumped ahead and not yet paid for the way back. It also counts some of what neighbouring phrases
+ * gain from each other in the language models, or those that have collected it would crowd out the rest.
  */
 export class FutureScores {
   /** For each option and exit, its estimate with the forward reordering score. */
@@ -31,6 +36,8 @@ export class FutureScores {
   /** For each move, how its phrase will be left, and the score to come after it. */
   moveExits: Uint8Array = new Uint8Array(0);
   readonly moveScores: FloatList = new FloatList();
+  /** For each span, what the language models add to its estimate after the words before it. */
+  private gains: Float64Array = new Float64Array(0);
   /** For each gap, its score when it is entered in order and when it is jumped to. */
   private gapScores: Float64Array = new Float64Array(0);
   /** The same two for each coverage. */
@@ -43,13 +50,17 @@ export class FutureScores {
     private readonly coverages: Coverages,
   ) {}
 
-  reset(): void {
+  /** Starts on the sentence that the option table now holds. `model` starts in mid-sentence. */
+  reset(model: ContextModel): void {
     const { length, spanCount, optionCount } = this.options;
     this.bestOptions = withRoom(this.bestOptions, spanCount);
     this.optionScores = withRoom(this.optionScores, EXITS * optionCount);
     this.spanScores = withRoom(this.spanScores, ORIENTATIONS * EXITS * spanCount);
     this.spanScores.fill(-Infinity, 0, ORIENTATIONS * EXITS * spanCount);
     for (let option = BEGINNING + 1; option < optionCount; option++) this.scoreOption(option);
+    this.gains = withRoom(this.gains, spanCount).fill(-Infinity, 0, spanCount);
+    this.gains.fill(0, 0, this.options.firstSpan.values[1]);
+    for (let span = BEGINNING + 1; span < spanCount; span++) this.findGainsAfter(span, model);
     this.gapScores = withRoom(this.gapScores, this.gapIndex(length, length));
     for (let start = length - 1; start >= 0; start--) {
       // Only the last gap can be longer than the limit.
@@ -118,6 +129,22 @@ export class FutureScores {
     }
   }
 
+  private findGainsAfter(span: number, model: ContextModel): void {
+    const { options, bestOptions, gains } = this;
+    const end = options.ends.values[span];
+    if (end === options.length) return;
+    const state = stateAfter(model, bestOptions[span]);
+    for (
+      let next = options.firstSpan.values[end];
+      next < options.firstSpan.values[end + 1];
+      next++
+    ) {
+      const option = bestOptions[next];
+      const alone = options.estimates[option] - options.scores[option];
+      gains[next] = Math.max(gains[next], model.step(state, option) - alone);
+    }
+  }
+
   private scoreGap(start: number, end: number): void {
     const { options, spanScores, gapScores } = this;
     const firstSpan = options.firstSpan.values;
@@ -131,7 +158,8 @@ export class FutureScores {
       const rest = middle === end ? 0 : gapScores[this.gapIndex(middle, end) + STAY];
       const swapped = spanScores[spanIndex(span, SWAP, exit)];
       const apart = spanScores[spanIndex(span, DISCONTINUOUS, exit)];
-      inOrder = Math.max(inOrder, spanScores[spanIndex(span, MONOTONE, exit)] + rest);
+      const gain = SHARE_OF_GAIN * this.gains[span];
+      inOrder = Math.max(inOrder, spanScores[spanIndex(span, MONOTONE, exit)] + gain + rest);
       jumpedTo = Math.max(jumpedTo, Math.max(swapped, apart) + rest);
     }
     gapScores[this.gapIndex(start, end) + STAY] = inOrder;

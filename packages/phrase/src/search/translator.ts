@@ -84,7 +84,7 @@ export class Translator {
     checkReach(tokens.length, longestJump(this.system.distortionLimit, tokens.length));
     if (!this.collector.collect(tokens, options, settings.shouldStop)) return undefined;
     this.coverages.reset();
-    this.futures.reset();
+    this.futures.reset(this.models.exact(true));
     return settings;
   }
 
