@@ -21,7 +21,7 @@ export interface CountedPairs {
 
 interface Counting {
   shard: AlignedShard;
-  parameters: Extraction;
+  parameters: Extraction & { maxSingletonLength: number };
   statistics: Uint8Array;
   total: CountedPairs;
 }
@@ -34,7 +34,7 @@ export const countJob: Job<Counting> = {
   map: (shard, extraction) => ({
     statistics: extractPhrases(shard, extraction),
   }),
-  reduce: () => new PairCounter(),
+  reduce: ({ maxSingletonLength }) => new PairCounter(maxSingletonLength),
 };
 
 /** Fills in all but the source phrase's counts. A record starts with its source, then its count. */
@@ -62,6 +62,8 @@ class PairCounter implements Reducer<Counting> {
   private readonly targetPartners: IntList = new IntList();
   private orientations: Int32Array = new Int32Array(0);
   private confidences: Float64Array = new Float64Array(0);
+
+  constructor(private readonly maxSingletonLength: number) {}
 
   add(bytes: Uint8Array): void {
     for (const reader = new RecordReader(bytes); !reader.done;) {
@@ -96,8 +98,11 @@ class PairCounter implements Reducer<Counting> {
       record.length = 0;
       record.copy(keys.bytes, sourceStart, keys.at);
       record.number(count);
-      record.copy(keys.bytes, targetStart, sourceStart);
-      this.writeStatistics(pair, count, record);
+      // A pair that will be pruned still counts towards its source phrase, but needs no more.
+      if (count > 1 || sourceLength <= this.maxSingletonLength) {
+        record.copy(keys.bytes, targetStart, sourceStart);
+        this.writeStatistics(pair, count, record);
+      }
       records.field(record.bytes, 0, record.length);
     }
     return { records: records.toArray(), census };

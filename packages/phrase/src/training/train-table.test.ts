@@ -109,17 +109,17 @@ test.each(['good-turing', 'kneser-ney'] as const)(
   },
 );
 
-test('pruning keeps frequent pairs and single words, with their scores', async () => {
-  const pairs = ['x', 'x', 'x', 'y', 'y', 'z'].map((target) => wordPair('a', target));
-  pairs.push(wordPair('b c', 'u v'));
-  const { rows } = await train(pairs, { smoothing: 'none', maxTranslations: 2, maxEntries: 1 });
-  expect(rows.map((row) => `${row.source} ${row.target} ${row.direct.toFixed(2)}`).sort()).toEqual([
-    'a x 0.50',
-    'a y 0.33',
-    'b u 1.00',
-    'c v 1.00',
-  ]);
-});
+test.each([{ maxEntries: 1 }, { maxSingletonLength: 1 }])(
+  '%j keeps frequent pairs and single words, with their scores',
+  async (limit) => {
+    const pairs = ['x', 'x', 'x', 'y', 'y', 'z'].map((target) => wordPair('a', target));
+    pairs.push(wordPair('b c', 'u v'));
+    const { rows } = await train(pairs, { smoothing: 'none', maxTranslations: 2, ...limit });
+    expect(
+      rows.map((row) => `${row.source} ${row.target} ${row.direct.toFixed(2)}`).sort(),
+    ).toEqual(['a x 0.50', 'a y 0.33', 'b u 1.00', 'c v 1.00']);
+  },
+);
 
 test('a table is the same however little memory there is', async () => {
   const pairs = fc.sample(anyPair, { numRuns: 300, seed: 1 });

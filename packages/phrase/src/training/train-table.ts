@@ -61,11 +61,11 @@ export async function trainPhraseTable(
   const needed = Math.ceil(bytes / Math.min(runner.taskMemory, PARTITION_BYTES));
   const partitions = Math.min(Math.max(needed, PARTITIONS.least), PARTITIONS.most);
   const words = { sourceWords: source.vocabulary.size, targetWords: target.vocabulary.size };
+  const maxSingletonLength = options.maxSingletonLength || maxLength;
+  const extraction = { maxLength, orientsOverGaps, maxSingletonLength, partitions };
   const [wordLinks, counted] = await Promise.all([
     runner.run(wordLinksJob, shards, words).then(({ totals }) => totals[0].load()),
-    runner
-      .run(countJob, shards, { maxLength, orientsOverGaps, partitions })
-      .then(({ totals }) => totals),
+    runner.run(countJob, shards, extraction).then(({ totals }) => totals),
   ]);
   const census = counted.map((pairs) => pairs.load().census).reduce(addCensuses, emptyCensus());
   if (census.pairs === 0) {
@@ -77,7 +77,10 @@ export async function trainPhraseTable(
     ...scoring,
     partitions,
     maxTranslations: options.maxTranslations || Infinity,
-    maxSingletonLength: singletonLength(options, census),
+    maxSingletonLength: Math.min(
+      maxSingletonLength,
+      singletonLengthWithin(options.maxEntries || Infinity, census),
+    ),
   });
   releaseAll(counted);
   const table = PhraseTable.join(shapeOf(scoring), pieces);
@@ -102,13 +105,10 @@ export function phraseTableOptions(
 }
 
 /** Single words always stay, or they would become unknown. */
-function singletonLength(
-  { maxSingletonLength, maxEntries }: PhraseTableOptions,
-  census: PairCensus,
-): number {
+function singletonLengthWithin(maxEntries: number, census: PairCensus): number {
   let length = MAX_EXTRACTED_LENGTH;
-  for (let entries = census.pairs; entries > (maxEntries || Infinity) && length > 1; length--) {
+  for (let entries = census.pairs; entries > maxEntries && length > 1; length--) {
     entries -= census.singletonsByLength[length];
   }
-  return Math.min(length, maxSingletonLength || length);
+  return length;
 }
