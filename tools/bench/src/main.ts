@@ -4,12 +4,14 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { Bench, type Suite } from './bench.js';
 import { lm } from './suites/lm.js';
+import { search } from './suites/search.js';
 import { server } from './suites/server.js';
 import { translation } from './suites/translation.js';
 
 // prettier-ignore
 const SUITES: Suite[] = [
   lm,
+  search,
   server,
   translation,
 ];

@@ -2,3 +2,4 @@
 import './lm.js';
 import './metrics.js';
 import './phrase.js';
+import './search.js';

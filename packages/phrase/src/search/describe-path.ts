@@ -56,8 +56,15 @@ function addPhrase(options: OptionTable, option: number, translation: Translatio
     table === NO_TABLE
       ? options.loose[entry].links
       : options.system.tables[table].table.linksOf(entry);
+  const first = alignment.length;
   for (let at = 0; at < links.length; at += 2) {
-    alignment.push([sourceStart + links[at], targetStart + links[at + 1]]);
+    const link: [number, number] = [sourceStart + links[at], targetStart + links[at + 1]];
+    // Within a phrase, Moses lists links by their source words.
+    let place = alignment.length;
+    for (; place > first && alignment[place - 1][0] > link[0]; place--) {
+      alignment[place] = alignment[place - 1];
+    }
+    alignment[place] = link;
   }
 }
 

@@ -22,7 +22,7 @@ export function unitOfWidth({ weights, languageModels, offsets }: TranslationSys
   const all = weights.reduce((sum, weight) => sum + Math.abs(weight), 0);
   const known = all - Math.abs(weights[offsets.unknownWordPenalty]);
   const models = languageModels.reduce((sum, { offset }) => sum + Math.abs(weights[offset]), 0);
-  return Math.max(models, (known - models) / 10) || 1;
+  return Math.max(models, (known - models) / 25) || 1;
 }
 
 /** The constants gave the best scores for the time on Multi30k's and the Hansards' held-out text. */
