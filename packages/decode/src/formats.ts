@@ -1,4 +1,5 @@
 import { goalOf, NO_LABEL, tailOf, type Hypergraph } from './hypergraph.js';
+import { prune } from './prune.js';
 
 /** The words that a label stands for, as text. */
 export type LabelText = (label: number) => readonly string[];
@@ -45,13 +46,14 @@ function symbolOf(word: string): string {
  * becomes a chain of arcs.
  */
 export function toOpenFst(
-  lattice: Hypergraph,
+  graph: Hypergraph,
   labelText: LabelText,
 ): { fst: string; symbols: string } {
+  const lattice = prune(graph, Infinity);
   const symbols = new Set([EPSILON]);
   const arcs: string[] = [];
-  // State 0 is the start, and a node is the state after its number. The first arc leaves node 0's
-  // tail, which is state 0, as OpenFst requires.
+  // State 0 is the start, and a node is the state after its number. With dead ends pruned, the
+  // first arc leaves the start, as OpenFst requires.
   let stateCount = lattice.nodeCount + 1;
   for (let node = 0; node < lattice.nodeCount; node++) {
     for (let edge = lattice.firstEdge[node]; edge < lattice.firstEdge[node + 1]; edge++) {

@@ -137,3 +137,10 @@ test("phrase train writes Moses' tables into a folder, and keeps what else is th
   );
   expect(read('tables/notes').toString()).toBe('mine');
 });
+
+test('a lattice is written for Graphviz or for OpenFst', () => {
+  const lattice = (...more: string[]) => run('lattice', 'plain.noisy', 'der hund', ...more).stdout;
+  expect(lattice('--margin', '0')).toMatch(/^digraph \{[^]*label="(the )?dog \//);
+  expect(lattice('--format', 'openfst', '--symbols', 'words.txt')).toMatch(/^0\t1\t<eps>\t0\n/);
+  expect(read('words.txt').toString()).toMatch(/^dog\t\d+$/m);
+});

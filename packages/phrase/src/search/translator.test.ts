@@ -1,4 +1,5 @@
 import { Random } from '@noisy-channel/core';
+import { kBest } from '@noisy-channel/decode';
 import fc from 'fast-check';
 import { SEARCHES, Translator, type Constraints, type Translation } from '../index.js';
 import { randomProblem, type Scored } from './testing/random-problem.js';
@@ -97,6 +98,36 @@ test('features are those of brute force', async () => {
       expect(Object.values(best.features).flat()).toEqual(vector.map((x) => expect.closeTo(x, 6)));
       expect([...best.featureVector]).toEqual(Object.values(best.features).flat());
     }),
+  );
+});
+
+test('an unpruned lattice holds every translation at its score', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.integer(), async (seed) => {
+      const { system, tokens, bruteForce } = await randomProblem(seed, 3);
+      const { lattice, textOf } = new Translator(system).lattice(tokens, { beam: Infinity });
+      const best = new Map<string, number>();
+      for (const { labels, score } of kBest(lattice, Infinity, { distinct: false }).reverse()) {
+        best.set(`${labels.flatMap(textOf)}`, score);
+      }
+      const all = bruteForce().map(({ words, score }) => [`${words}`, expect.closeTo(score, 6)]);
+      expect(Object.fromEntries(best)).toEqual(Object.fromEntries(all));
+    }),
+    { numRuns: 40 },
+  );
+});
+
+test('A* with a weak start proves what an unpruned beam finds, on longer lines', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.integer(), async (seed) => {
+      const { system, tokens } = await randomProblem(seed, 10);
+      const translator = new Translator(system);
+      const [{ score }] = translator.translate(tokens, { beam: Infinity });
+      expect(translator.translate(tokens, { search: 'astar', beam: 1 })).toMatchObject([
+        { score: expect.closeTo(score, 6), optimal: true },
+      ]);
+    }),
+    { numRuns: 40 },
   );
 });
 

@@ -21,6 +21,8 @@ const ROUNDING = 1e-7;
 
 /** The coarse space doubles with each step of the distortion limit. Past this it does not pay. */
 const MAX_COARSE_JUMP = 8;
+/** In scores of 8 bytes. Only lines of thousands of words need more. */
+const COARSE_ROOM = 50_000_000;
 
 /** An arc that A* keeps takes about as much memory as this many scores of its coarse pass. */
 const SCORES_PER_ARC = 8;
@@ -64,16 +66,11 @@ export class Translator {
     return settings.search === 'astar' ? this.prove(settings) : this.search(settings);
   }
 
-  /** The lattice that beam or coarse-to-fine search leaves, unless it was stopped. */
-  lattice(
-    tokens: readonly string[],
-    options: TranslateOptions = {},
-  ): TranslationLattice | undefined {
+  /** The lattice that beam or coarse-to-fine search leaves. If it is stopped, there are no paths. */
+  lattice(tokens: readonly string[], options: TranslateOptions = {}): TranslationLattice {
     const settings = this.prepare(tokens, options);
-    if (!settings) return undefined;
-    const lattice =
-      tokens.length === 0 ? this.emptyLattice() : this.fillStacks(settings, true)?.lattice();
-    if (!lattice) return undefined;
+    const hypotheses = settings && tokens.length > 0 ? this.fillStacks(settings, true) : undefined;
+    const lattice = hypotheses?.lattice() ?? this.latticeWithoutArcs(tokens.length === 0);
     const labels = [...new Set(lattice.labels)].filter((label) => label !== NO_LABEL);
     const texts = new Map(labels.map((label) => [label, this.options.textOf(label)]));
     return { lattice, textOf: (label) => texts.get(label) ?? [] };
@@ -104,16 +101,22 @@ export class Translator {
 
   private fillStacks(settings: Settings, keepsArcs: boolean): Hypotheses | undefined {
     const { search, beam, nbest, shouldStop } = settings;
-    const { coarse, futures, models } = this;
-    const isGuided = search === 'coarse-to-fine' && this.coverages.limit <= MAX_COARSE_JUMP;
-    if (isGuided) {
-      const counts = new Int32Array(this.options.spanCount).fill(1);
-      const choice = { firsts: futures.bestOptions, counts };
-      if (!coarse.run(models.exact(true), choice, Infinity, shouldStop)) return undefined;
-      futures.learnFrom(coarse);
-    }
+    const isGuided = search === 'coarse-to-fine' && this.runCoarsePass(shouldStop);
     const pruning = pruningFor(this.unit, beam, nbest, isGuided);
-    return this.beamSearch.run(models.exact(), pruning, keepsArcs, shouldStop);
+    return this.beamSearch.run(this.models.exact(), pruning, keepsArcs, shouldStop);
+  }
+
+  /** Gives beam search outside scores to go by. False if the coarse space is too large to pay. */
+  private runCoarsePass(shouldStop: () => boolean): boolean {
+    const { coarse, futures, options } = this;
+    if (this.coverages.limit > MAX_COARSE_JUMP) return false;
+    const choice = {
+      firsts: futures.bestOptions,
+      counts: new Int32Array(options.spanCount).fill(1),
+    };
+    if (!coarse.run(this.models.exact(true), choice, COARSE_ROOM, shouldStop)) return false;
+    futures.learnFrom(coarse);
+    return true;
   }
 
   /** Beam search gives the scores to beat, and A* either beats them or proves that nothing can. */
@@ -138,10 +141,10 @@ export class Translator {
     );
   }
 
-  private emptyLattice(): Hypergraph {
+  private latticeWithoutArcs(isEmptyLine: boolean): Hypergraph {
     const builder = new HypergraphBuilder();
     const goal = builder.addNode();
-    builder.addEdge([], goal, describePath(this.options, []).score);
+    if (isEmptyLine) builder.addEdge([], goal, describePath(this.options, []).score);
     return builder.build(goal);
   }
 }

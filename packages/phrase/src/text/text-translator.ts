@@ -1,6 +1,7 @@
+import { NoisyError } from '@noisy-channel/core';
 import { settle, type SearchOptions, type TranslateOptions } from '../search/settings.js';
 import type { Translation } from '../search/translation.js';
-import { Translator } from '../search/translator.js';
+import { Translator, type TranslationLattice } from '../search/translator.js';
 import type { TranslationSystem } from '../system/translation-system.js';
 import type { Glossary } from './glossary.js';
 import { joinSentences } from './join-sentences.js';
@@ -49,5 +50,18 @@ export class TextTranslator {
       sourceWords,
       translations: translations.filter(({ text }) => !seen.has(text) && seen.add(text)),
     };
+  }
+
+  /** The lattice of one sentence's translations, whose words are still the system's tokens. */
+  lattice(sentence: string, options: SearchOptions = {}): TranslationLattice {
+    const { sentences } = this.form.prepare(sentence, undefined);
+    if (sentences.length > 1) {
+      throw new NoisyError(
+        'bad-input',
+        `this text has ${sentences.length} sentences. Give just one.`,
+      );
+    }
+    const { tokens = [], constraints } = sentences.at(0) ?? {};
+    return this.translator.lattice(tokens, { ...options, ...constraints });
   }
 }
