@@ -16,3 +16,4 @@ export {
 } from './bootstrap.js';
 export { chrf } from './chrf.js';
 export { corpusScore, sentenceStatistics, sumStatistics, type Metric } from './metric.js';
+export { wer, wordErrorsOf, type WerOptions, type WordErrors } from './wer.js';
