@@ -43,6 +43,10 @@ export function scoreMixture(
     setVector(components, index, score);
     best = f32x4.pmax(best, score);
   }
+  if (count === 1) {
+    v128.store(total, best);
+    return;
+  }
   let sum = f32x4.splat(0);
   for (let index = 0; index < count; index++) {
     sum = f32x4.add(sum, exp(f32x4.sub(vectorAt(components, index), best)));

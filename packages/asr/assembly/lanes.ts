@@ -1,29 +1,29 @@
 /** The vector at `index` in an array of vectors. */
-export function vectorAt(array: usize, index: i32): v128 {
+function vectorAt(array: usize, index: i32): v128 {
   return v128.load(array + ((<usize>index) << 4));
 }
 
-export function setVector(array: usize, index: i32, value: v128): void {
+function setVector(array: usize, index: i32, value: v128): void {
   v128.store(array + ((<usize>index) << 4), value);
 }
 
 /** The address of the float at `index`. */
-export function floatAddress(array: usize, index: i32): usize {
+function floatAddress(array: usize, index: i32): usize {
   return array + ((<usize>index) << 2);
 }
 
 /** The float at `index`, in every lane. */
-export function splatAt(array: usize, index: i32): v128 {
+function splatAt(array: usize, index: i32): v128 {
   return v128.load32_splat(floatAddress(array, index));
 }
 
 /** `sum + a * b` */
-export function addProduct(sum: v128, a: v128, b: v128): v128 {
+function addProduct(sum: v128, a: v128, b: v128): v128 {
   return f32x4.add(sum, f32x4.mul(a, b));
 }
 
 /** e^x for x <= 0, within 4e-6 of its value. Stops at e^-60, well clear of slow subnormals. */
-export function exp(x: v128): v128 {
+function exp(x: v128): v128 {
   const clamped = f32x4.pmax(x, f32x4.splat(-60));
   const power = f32x4.nearest(f32x4.mul(clamped, f32x4.splat(<f32>Math.LOG2E)));
   const rest = addProduct(clamped, power, f32x4.splat(<f32>-Math.LN2));
@@ -37,7 +37,7 @@ export function exp(x: v128): v128 {
 }
 
 /** The natural log of a positive normal number, by the series of 2 atanh((m - 1) / (m + 1)). */
-export function log(x: v128): v128 {
+function log(x: v128): v128 {
   const SQRT_HALF_BITS = 0x3f3504f3;
   const power = i32x4.shr_s(i32x4.sub(x, i32x4.splat(SQRT_HALF_BITS)), 23);
   const mantissa = i32x4.sub(x, i32x4.shl(power, 23));
@@ -52,9 +52,12 @@ export function log(x: v128): v128 {
 }
 
 /** Four floats that lie `stride` floats apart. */
-export function gather(first: usize, stride: i32): v128 {
+function gather(first: usize, stride: i32): v128 {
   let lanes = v128.load32_zero(first);
   lanes = v128.load32_lane(floatAddress(first, stride), lanes, 1);
   lanes = v128.load32_lane(floatAddress(first, 2 * stride), lanes, 2);
   return v128.load32_lane(floatAddress(first, 3 * stride), lanes, 3);
 }
+
+// With `export function`, the compiler would take these to pass vectors to JavaScript.
+export { addProduct, exp, floatAddress, gather, log, setVector, splatAt, vectorAt };

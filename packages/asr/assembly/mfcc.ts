@@ -4,6 +4,9 @@ import { addProduct, floatAddress, gather, log, setVector, splatAt, vectorAt } f
 /** The floor under every energy, as in Kaldi. */
 const LEAST_ENERGY: f32 = f32.EPSILON;
 
+/** Float files can hold anything. A sample beyond this, or that is no number, counts as 0. */
+const LOUDEST: f32 = 65536;
+
 function logEnergy(energy: v128): v128 {
   return log(f32x4.pmax(energy, f32x4.splat(LEAST_ENERGY)));
 }
@@ -23,7 +26,9 @@ export function windowFrames(
 ): void {
   let sum = f32x4.splat(0);
   for (let at = 0; at < length; at++) {
-    const sample = f32x4.mul(gather(floatAddress(samples, at), shift), f32x4.splat(32768));
+    const given = gather(floatAddress(samples, at), shift);
+    const isSane = f32x4.le(f32x4.abs(given), f32x4.splat(LOUDEST));
+    const sample = f32x4.mul(v128.and(given, isSane), f32x4.splat(32768));
     setVector(frames, at, sample);
     sum = f32x4.add(sum, sample);
   }
