@@ -1,0 +1,118 @@
+import { share } from '@noisy-channel/core';
+import { prune, toOpenFst, type Derivation } from '@noisy-channel/decode';
+import type { ModelPart } from '@noisy-channel/schema';
+import { measureMoments, type Moments } from '../features/moments.js';
+import { hasSpeech } from '../features/silence.js';
+import { Pronouncer } from '../lexicon/pronouncer.js';
+import { weighByUsage } from '../lexicon/usage.js';
+import type { OnWarning } from '../messages.js';
+import { speechModelFromPart, speechModelToPart, type SpeechModel } from '../model/speech-model.js';
+import { buildNetwork } from '../search/build-network.js';
+import { listEntries } from '../search/entries.js';
+import type { Network } from '../search/network.js';
+import type { SearchSettings } from '../search/options.js';
+import { Searcher, type Found } from '../search/searcher.js';
+import type { Piece } from './pieces.js';
+import { NOTHING_HEARD, type Alternative, type Recognition } from './recognition.js';
+import { WordTimes } from './word-times.js';
+
+/** A model that is ready for search. It is plain data in shared memory: post it to any thread. */
+export interface RecognizerData extends ModelPart {
+  network: Network;
+}
+
+/** Builds the search network, and warns of words that cannot be recognised. */
+export function prepareRecognizer(
+  model: Omit<SpeechModel, 'provenance'>,
+  onWarning?: OnWarning,
+): RecognizerData {
+  const { acoustics, languageModel } = model;
+  const lexicon = weighByUsage(model.lexicon, model.usage);
+  const entries = listEntries(languageModel, new Pronouncer(lexicon, acoustics.phones), onWarning);
+  const network = buildNetwork(entries, acoustics.tree, acoustics.phones.length, languageModel);
+  return share({ ...speechModelToPart(model), network });
+}
+
+const STOPPED: Recognition = { ...NOTHING_HEARD, optimal: false };
+
+/** Turns batches of cepstra into words. */
+export class Decoder {
+  readonly model: SpeechModel;
+  readonly network: Network;
+  private readonly searcher: Searcher;
+  private readonly wordTimes: WordTimes;
+
+  constructor(data: RecognizerData) {
+    const { network } = data;
+    this.model = speechModelFromPart(data);
+    this.network = network;
+    this.searcher = new Searcher(this.model.acoustics, network, this.model.languageModel);
+    this.wordTimes = new WordTimes(this.searcher.pass.history, network);
+  }
+
+  /** One recognition for each piece. */
+  decode(batch: readonly Piece[], settings: SearchSettings): Recognition[] {
+    const spoken = batch.filter(({ cepstra }) => hasSpeech(cepstra));
+    const moments = this.momentsOf(spoken);
+    return batch.map((piece) => {
+      if (!spoken.includes(piece)) return NOTHING_HEARD;
+      const found = this.searcher.search(
+        this.model.acoustics.pipeline.features(piece.cepstra, moments),
+        settings,
+      );
+      return found ? this.describe(found, piece.start, settings) : STOPPED;
+    });
+  }
+
+  momentsOf(pieces: readonly Piece[]): Moments {
+    return measureMoments(
+      pieces.map(({ cepstra }) => cepstra),
+      this.model.acoustics.pipeline.frontEnd.cepstra,
+    );
+  }
+
+  /** The text of one of the network's words. */
+  readonly spell = (word: number): string => {
+    const { vocabulary } = this.model.languageModel;
+    return word < vocabulary.size
+      ? vocabulary.word(word)
+      : this.model.lexicon.words.word(word - vocabulary.size);
+  };
+
+  private toAlternative(
+    { words, labels, score }: Derivation,
+    { lmWeight, wordPenalty }: SearchSettings,
+  ): Alternative {
+    const languageModel = this.searcher.logProbabilityOf(labels);
+    const acoustic = score - lmWeight * languageModel + wordPenalty * words.length;
+    return {
+      text: words.map(this.spell).join(' '),
+      score,
+      features: { acoustic, languageModel, words: words.length },
+    };
+  }
+
+  private describe(
+    { lattice, paths, optimal }: Found,
+    firstFrame: number,
+    settings: SearchSettings,
+  ): Recognition {
+    const { frameShift, sampleRate } = this.model.acoustics.pipeline.frontEnd;
+    const seconds = (frame: number): number => ((firstFrame + frame) * frameShift) / sampleRate;
+    const alternatives = paths.map((path) => this.toAlternative(path, settings));
+    const words = this.wordTimes
+      .of(paths[0].labels, lattice, 1 / settings.lmWeight)
+      .map(({ word, start, end, confidence }) => ({
+        word: this.spell(word),
+        start: seconds(start),
+        end: seconds(end),
+        confidence,
+      }));
+    const labelText = (label: number): string[] =>
+      Array.from(this.searcher.wordsOf(label), this.spell);
+    const lattices = settings.lattices
+      ? [{ start: seconds(0), fst: toOpenFst(prune(lattice, settings.latticeBeam), labelText).fst }]
+      : [];
+    return { ...alternatives[0], words, alternatives, optimal, lattices };
+  }
+}
