@@ -16,6 +16,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['order', 'put bags of words in order', () => import('./commands/order.js')],
   ['serve', 'serve models over gRPC', () => import('./commands/serve.js')],
   ['node', 'work for a training command on another machine', () => import('./commands/node.js')],
+  ['asr', 'train and run speech recognisers', () => import('./commands/asr.js')],
   ['inspect', 'describe a model file', () => import('./commands/inspect.js')],
 ];
 

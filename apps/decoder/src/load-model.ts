@@ -14,5 +14,5 @@ export async function loadModel(
     return { id, kind: 'language-model', root: share((await readArpa(path)).toPart()) };
   }
   const { kind, root } = readModel(path, ...kinds);
-  return { id, kind, root };
+  return { id, kind, root: (await KINDS[kind].prepare?.(root)) ?? root };
 }
