@@ -175,10 +175,7 @@ class ArpaReader {
     if (this.length === 0 || this.declared.slice(this.length).some(({ count }) => count > 0)) {
       throw this.unexpected(line);
     }
-    const { vocabulary } = this.modelWords();
-    return this.tableBuilder().finish((words) => {
-      throw this.duplicate(Array.from(words, (word) => vocabulary.word(word)));
-    });
+    return this.tableBuilder().finish();
   }
 
   private duplicate(words: string[]): NoisyError {
@@ -197,6 +194,13 @@ class ArpaReader {
     const onlyUnigrams =
       counts.every((count) => count === 0) && backoffs.every((weight) => weight === 0);
     const words = { vocabulary, unigrams, characters: this.characters };
-    return (this.builder = new TableBuilder(words, backoffs, onlyUnigrams ? [] : counts));
+    return (this.builder = new TableBuilder(
+      words,
+      backoffs,
+      onlyUnigrams ? [] : counts,
+      (ngram) => {
+        throw this.duplicate(Array.from(ngram, (word) => vocabulary.word(word)));
+      },
+    ));
   }
 }

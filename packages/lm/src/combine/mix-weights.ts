@@ -1,15 +1,15 @@
-import { FloatList, NoisyError } from '@noisy-channel/core';
+import { FloatList } from '@noisy-channel/core';
 import {
   encodeBlock,
   NO_WORD,
   readBlocks,
-  toSource,
   type TextInput,
   type Vocabulary,
 } from '@noisy-channel/corpus';
 import { tokensOf } from '../characters.js';
 import type { LanguageModel } from '../model/language-model.js';
 import { scoreStream } from '../query/score-stream.js';
+import { emptyText } from '../read-text.js';
 import { toStream } from '../stream.js';
 import { markersOf } from '../words.js';
 import { fromLog } from './normalise.js';
@@ -28,12 +28,7 @@ export async function fitMixtureWeights(
   heldout: TextInput,
 ): Promise<number[]> {
   const probabilities = await scoreByAll(models, vocabulary, heldout);
-  if (probabilities.length === 0) {
-    throw new NoisyError(
-      'bad-input',
-      `${toSource(heldout).name} is empty. It needs one sentence on each line.`,
-    );
-  }
+  if (probabilities.length === 0) throw emptyText(heldout);
   let weights = models.map(() => 1 / models.length);
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const before = weights;

@@ -53,8 +53,12 @@ export class CompactAutomaton implements Automaton {
     this.matchedState = EMPTY_STATE;
   }
 
-  prefetch(): void {
-    // Each look-up here depends on the one before, so there is nothing to start early.
+  stepAll(states: Int32Array, words: Int32Array, count: number, scores: Float64Array): void {
+    for (let index = 0; index < count; index++) {
+      this.step(states[index], words[index]);
+      scores[index] = this.logProbability;
+      states[index] = this.nextState;
+    }
   }
 
   backoffWeight(state: number): number {

@@ -18,8 +18,9 @@ export interface Automaton {
   readonly firstStates: readonly number[];
 
   step(state: number, word: number): void;
-  /** Starts fetching what the first `count` of these steps will read, so the waits overlap. */
-  prefetch(states: Int32Array, words: Int32Array, count: number): void;
+  /** The first `count` of these independent steps. Each state is replaced by the next one. */
+  stepAll(states: Int32Array, words: Int32Array, count: number, scores: Float64Array): void;
+  prefetch?(states: Int32Array, words: Int32Array, count: number): void;
   backoffWeight(state: number): number;
   backoffState(state: number): number;
   ngramCount(state: number): number;

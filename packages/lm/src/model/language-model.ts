@@ -78,9 +78,17 @@ export class LanguageModel {
     return this.contextLength(this.automaton.matchedState) + 1;
   }
 
-  /** Call it before scoring `count` independent pairs: a large model's cache misses then overlap. */
+  /**
+   * Scores the first `count` words, each in its own state, which is replaced by the next one. On a
+   * large model this is several times as fast as {@link score}, since the cache misses overlap.
+   */
+  scoreAll(states: Int32Array, words: Int32Array, count: number, scores: Float64Array): void {
+    this.automaton.stepAll(states, words, count, scores);
+  }
+
+  /** Starts fetching what scoring these pairs will read first. {@link scoreAll} does more. */
   prefetch(states: Int32Array, words: Int32Array, count: number): void {
-    this.automaton.prefetch(states, words, count);
+    this.automaton.prefetch?.(states, words, count);
   }
 
   /** The id to score a word of running text by. `<s>` and `</s>` there are unknown words. */

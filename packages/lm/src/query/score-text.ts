@@ -1,7 +1,7 @@
-import { NoisyError } from '@noisy-channel/core';
-import { readBlocks, toSource, type TextInput } from '@noisy-channel/corpus';
+import { readBlocks, type TextInput } from '@noisy-channel/corpus';
 import { tokensOf } from '../characters.js';
 import type { LanguageModel } from '../model/language-model.js';
+import { emptyText } from '../read-text.js';
 import { toStream } from '../stream.js';
 import { TextKernel } from '../text-kernel.js';
 import { markersOf } from '../words.js';
@@ -49,12 +49,7 @@ export async function perplexity(model: LanguageModel, input: TextInput): Promis
       oov += lines.oov[line];
     }
   }
-  if (tokens === 0) {
-    throw new NoisyError(
-      'bad-input',
-      `${toSource(input).name} is empty. It needs one sentence on each line.`,
-    );
-  }
+  if (tokens === 0) throw emptyText(input);
   const perplexityWithoutOov = 10 ** ((ofOov - total) / (tokens - oov));
   return { perplexity: 10 ** (-total / tokens), perplexityWithoutOov, tokens, oov };
 }

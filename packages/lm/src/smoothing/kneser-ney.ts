@@ -17,20 +17,31 @@ export function kneserNeyDiscounts(countsOfCounts: Float64Array): number[] | und
 export function kneserNey(discountList: readonly number[]): Smoother {
   const discounts = Float64Array.from(discountList);
   return ({ counts, threshold, adjusted, shorter, probabilities }, from, to) => {
+    if (to - from === 1) {
+      // By far the most common case, which is worth a path without loops.
+      const own =
+        counts[from] > threshold ? 1 - discounts[classOf(adjusted[from])] / adjusted[from] : 0;
+      probabilities[from] = own + (1 - own) * shorter[from];
+      return 1 - own;
+    }
     let total = 0;
     let freed = 0;
     for (let entry = from; entry < to; entry++) {
       const count = adjusted[entry];
       total += count;
-      freed += counts[entry] > threshold ? discounts[Math.min(count, 3)] : count;
+      freed += counts[entry] > threshold ? discounts[classOf(count)] : count;
     }
     const share = 1 / total;
     const backoff = freed * share;
     for (let entry = from; entry < to; entry++) {
       const count = adjusted[entry];
-      probabilities[entry] =
-        (count - discounts[Math.min(count, 3)]) * share + backoff * shorter[entry];
+      probabilities[entry] = (count - discounts[classOf(count)]) * share + backoff * shorter[entry];
     }
     return backoff;
   };
+}
+
+/** The lesser of the count and 3, without a branch that would often be mispredicted. */
+function classOf(count: number): number {
+  return 3 + ((count - 3) & ((count - 3) >> 31));
 }

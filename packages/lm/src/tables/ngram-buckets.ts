@@ -2,6 +2,7 @@ import { withRoom } from '@noisy-channel/core';
 
 const MOST_BUCKET_BITS = 9;
 const PAGE_RECORDS = 128;
+const STAND_IN = { count: 1, logProbabilities: Float32Array.of(NaN), backoffs: Float32Array.of(0) };
 
 /** N-grams of one length, with their words end to end. */
 export interface NgramBatch {
@@ -20,6 +21,11 @@ export function newBatch(length: number, capacity: number): NgramBatch {
   };
 }
 
+/** How long an array holds the records of this many n-grams. */
+export function roomFor(length: number, count: number): number {
+  return (count + (PAGE_RECORDS << MOST_BUCKET_BITS)) * (length + 2);
+}
+
 /** A bucket has the n-grams whose newest context word, shifted by this, is its number. */
 export function bucketShift(wordCount: number): number {
   return Math.max(0, 32 - Math.clz32(wordCount - 1) - MOST_BUCKET_BITS);
@@ -32,7 +38,6 @@ export function bucketShift(wordCount: number): number {
 export class NgramBuckets {
   count: number = 0;
   readonly stride: number;
-  records: Int32Array;
   /** How many n-grams each bucket has. */
   readonly sizes: Int32Array;
   /** Where each of a bucket's pages starts. */
@@ -45,7 +50,7 @@ export class NgramBuckets {
     readonly length: number,
     readonly hasBackoffs: boolean,
     wordCount: number,
-    expected: number,
+    public records: Int32Array,
   ) {
     this.stride = length + (hasBackoffs ? 2 : 1);
     this.shift = bucketShift(wordCount);
@@ -53,7 +58,6 @@ export class NgramBuckets {
     this.sizes = new Int32Array(buckets);
     this.cursors = new Int32Array(buckets);
     this.pages = Array.from({ length: buckets }, () => []);
-    this.records = new Int32Array((expected + buckets * PAGE_RECORDS) * this.stride);
   }
 
   add({ count, words, logProbabilities, backoffs }: NgramBatch): void {
@@ -70,6 +74,11 @@ export class NgramBuckets {
       if (hasBackoffs) records[at + length + 1] = backoffBits[index];
     }
     this.count += count;
+  }
+
+  /** An n-gram that the model does not have, but the tables need. */
+  addStandIn(words: Int32Array): void {
+    this.add({ ...STAND_IN, words });
   }
 
   /** Puts where each of a bucket's records starts into `places`. */

@@ -1,14 +1,20 @@
 import type { BucketedContexts } from './context-index.js';
 import { EntrySorter, type Entries, type EntryProblems } from './entry-sorter.js';
-import { bitsOf, bucketShift, NgramBuckets, type NgramBatch } from './ngram-buckets.js';
+import {
+  bitsOf,
+  bucketShift,
+  newBatch,
+  NgramBuckets,
+  roomFor,
+  type NgramBatch,
+} from './ngram-buckets.js';
 import { endsOfChildren } from './outline.js';
 import type { ModelLevel, Unigrams, WholeTables } from './section.js';
 import { contextsOfEntries, markStates } from './whole-tables.js';
 
 /** An expected size may come from a damaged file, so room beyond this waits for the n-grams. */
-const MOST_EXPECTED_WORDS = 2 ** 28;
-
-const STAND_IN = { count: 1, logProbabilities: Float32Array.of(NaN), backoffs: Float32Array.of(0) };
+const MOST_EXPECTED = 2 ** 28;
+const BATCH_NGRAMS = 4096;
 
 interface Contexts extends BucketedContexts {
   backoffs: Float32Array;
@@ -16,54 +22,102 @@ interface Contexts extends BucketedContexts {
   ofEntries: Int32Array;
 }
 
-/** Makes tables of n-grams that come in any order. */
+/** Makes tables of n-grams that come by rising length, but otherwise in any order. */
 export class TableBuilder {
-  /** By n-gram length less 2. */
-  private readonly ngrams: NgramBuckets[];
+  private readonly order: number;
+  private readonly wordCount: number;
+  /** Both by n-gram length less 2. */
+  private readonly contexts: Contexts[];
+  private readonly entries: Entries[] = [];
+  /** The n-grams of the length that is being added. Each length uses the same memory in turn. */
+  private open: NgramBuckets;
 
   /** @param expected About how many n-grams there will be of each length from 2. */
   constructor(
     private readonly unigrams: Unigrams,
-    private readonly unigramBackoffs: Float32Array,
+    unigramBackoffs: Float32Array,
     expected: readonly number[],
+    private readonly onDuplicate: EntryProblems['onDuplicate'] = () => undefined,
   ) {
-    this.ngrams = expected.map((size, depth) => {
-      const [length, hasBackoffs] = [depth + 2, depth + 1 < expected.length];
-      const room = Math.min(size, Math.floor(MOST_EXPECTED_WORDS / length));
-      return new NgramBuckets(length, hasBackoffs, unigramBackoffs.length, room);
-    });
+    this.order = expected.length + 1;
+    this.wordCount = unigramBackoffs.length;
+    this.contexts = [wordsAsContexts(unigramBackoffs)];
+    const room = Math.max(0, ...expected.map((count, depth) => roomFor(depth + 2, count)));
+    this.open = this.newBuckets(2, new Int32Array(Math.min(room, MOST_EXPECTED)));
   }
 
   add(length: number, batch: NgramBatch): void {
-    this.ngrams[length - 2].add(batch);
+    this.closeBelow(length);
+    this.open.add(batch);
   }
 
-  finish(onDuplicate: EntryProblems['onDuplicate'] = () => undefined): WholeTables {
-    const { ngrams } = this;
-    const wordCount = this.unigramBackoffs.length;
-    const contexts = [wordsAsContexts(this.unigramBackoffs)];
-    const entries: Entries[] = [];
-    for (let depth = 0; depth < ngrams.length;) {
-      // Pruning can leave an n-gram without its prefix or suffix. The level below then gets
-      // stand-ins for them, and is made again.
-      const countBelow = (): number => (depth > 0 ? ngrams[depth - 1].count : 0);
-      const before = countBelow();
+  finish(): WholeTables {
+    this.closeBelow(this.order + 1);
+    const levels = this.entries.map(
+      ({ starts, words, lower, logProbabilities }, depth): ModelLevel => {
+        const { firstWords, parents, backoffs } = this.contexts[depth];
+        return { firstWords, parents, backoffs, starts, words, lower, logProbabilities };
+      },
+    );
+    return markStates({ ...this.unigrams, levels });
+  }
+
+  private newBuckets(length: number, records: Int32Array): NgramBuckets {
+    return new NgramBuckets(length, length < this.order, this.wordCount, records);
+  }
+
+  private closeBelow(length: number): void {
+    for (let { open } = this; open.length < length; open = this.open) {
+      this.sortLevel(open);
+      this.open = this.newBuckets(open.length + 1, open.records);
+    }
+  }
+
+  /**
+   * Pruning can leave an n-gram without its prefix or suffix. The level below is then made again,
+   * with stand-ins for them.
+   */
+  private sortLevel(ngrams: NgramBuckets): void {
+    const { entries, contexts, wordCount, onDuplicate } = this;
+    const depth = ngrams.length - 2;
+    for (;;) {
+      let shorter: NgramBuckets | undefined;
       const onMissing = (words: Int32Array): void => {
-        this.add(words.length, { ...STAND_IN, words });
+        (shorter ??= this.ngramsOf(depth - 1)).addStandIn(words);
       };
       const below = depth > 0 ? entries[depth - 1] : undefined;
-      const problems = { onMissing, onDuplicate };
-      entries[depth] = new EntrySorter(ngrams[depth], contexts, below, wordCount, problems).sort();
-      if (countBelow() > before) contexts.length = depth--;
-      else if (++depth < ngrams.length)
-        contexts.push(asContexts(entries[depth - 1], contexts[depth - 1], wordCount));
+      const levels = contexts.slice(0, depth + 1);
+      entries[depth] = new EntrySorter(ngrams, levels, below, wordCount, {
+        onMissing,
+        onDuplicate,
+      }).sort();
+      if (!shorter) break;
+      this.sortLevel(shorter);
     }
-    ngrams.length = 0;
-    const levels = entries.map(({ starts, words, lower, logProbabilities }, depth): ModelLevel => {
-      const { firstWords, parents, backoffs } = contexts[depth];
-      return { firstWords, parents, backoffs, starts, words, lower, logProbabilities };
-    });
-    return markStates({ ...this.unigrams, levels });
+    if (!ngrams.hasBackoffs) return;
+    contexts[depth + 1] = asContexts(entries[depth], contexts[depth], wordCount, ngrams.records);
+  }
+
+  /** The n-grams of a level that is already sorted. */
+  private ngramsOf(depth: number): NgramBuckets {
+    const { starts, words, logProbabilities, entryBackoffs } = this.entries[depth];
+    const length = depth + 2;
+    const ngrams = this.newBuckets(length, new Int32Array(roomFor(length, words.length)));
+    const batch = newBatch(length, BATCH_NGRAMS);
+    for (let first = 0, context = 0; first < words.length; first += BATCH_NGRAMS) {
+      const count = Math.min(BATCH_NGRAMS, words.length - first);
+      for (let entry = first, at = 0; entry < first + count; entry++) {
+        while (starts[context + 1] <= entry) context++;
+        for (let level = depth, shorter = context; level >= 0; level--) {
+          batch.words[at++] = this.contexts[level].firstWords[shorter];
+          shorter = this.contexts[level].parents[shorter];
+        }
+        batch.words[at++] = words[entry];
+      }
+      const [own, backoffs] = [logProbabilities, entryBackoffs].map((all) => all.subarray(first));
+      ngrams.add({ count, words: batch.words, logProbabilities: own, backoffs });
+    }
+    return ngrams;
   }
 }
 
@@ -77,13 +131,19 @@ function wordsAsContexts(backoffs: Float32Array): Contexts {
   return { firstWords: words, parents: new Int32Array(length), backoffs, bounds, ofEntries: words };
 }
 
-/** A level's entries as the contexts of the next. */
-function asContexts(entries: Entries, shorter: Contexts, wordCount: number): Contexts {
+/**
+ * A level's entries as the contexts of the next.
+ * @param fields Scratch space, where a context's three fields cost one cache miss together.
+ */
+function asContexts(
+  entries: Entries,
+  shorter: Contexts,
+  wordCount: number,
+  fields: Int32Array,
+): Contexts {
   const { starts, words, lower } = entries;
   const ofEntries = contextsOfEntries(words, wordCount);
   const backoffBits = bitsOf(entries.entryBackoffs);
-  // Side by side at first, so that a context costs one cache miss rather than three.
-  const fields = new Int32Array(3 * words.length);
   for (let context = 0, entry = 0; context < shorter.firstWords.length; context++) {
     for (const end = starts[context + 1]; entry < end; entry++) {
       const at = 3 * ofEntries[entry];
@@ -92,18 +152,18 @@ function asContexts(entries: Entries, shorter: Contexts, wordCount: number): Con
       fields[at + 2] = backoffBits[entry];
     }
   }
-  const parents = column(fields, 1);
+  const parents = column(fields, 1, words.length);
   return {
-    firstWords: column(fields, 0),
+    firstWords: column(fields, 0, words.length),
     parents,
-    backoffs: new Float32Array(column(fields, 2).buffer),
+    backoffs: new Float32Array(column(fields, 2, words.length).buffer),
     bounds: endsOfChildren(shorter.bounds, parents),
     ofEntries,
   };
 }
 
-function column(fields: Int32Array, field: number): Int32Array {
-  const values = new Int32Array(fields.length / 3);
+function column(fields: Int32Array, field: number, length: number): Int32Array {
+  const values = new Int32Array(length);
   for (let index = 0; index < values.length; index++) values[index] = fields[3 * index + field];
   return values;
 }

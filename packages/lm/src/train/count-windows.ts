@@ -4,34 +4,37 @@ import * as fields from './window-buffer.js';
 
 const { CONTEXT, ENTRY, PARENT, WEIGHT, WORD } = fields;
 
+/** This many windows stay in the processor's cache through all their levels. */
+const CHUNK_WINDOWS = 2048;
+
 /** The n-grams of every length in a section's windows. */
 export function countWindows(
   windows: fields.WindowBuffer,
   wordCount: number,
   begin: number,
 ): CountLevel[] {
-  const counter = new WindowCounter(windows, wordCount, begin);
-  return Array.from({ length: windows.order - 1 }, (_, depth) => counter.countLevel(depth));
+  return new WindowCounter(windows, wordCount, begin).count();
+}
+
+interface GrowingLevel extends CountLevel {
+  contextCount: number;
 }
 
 /**
  * Sorts the windows by their word once. For each level, stable sorts by one more context word and
  * then by the shorter context give the order of the tables. No loop branches on the data, which is
- * what makes this faster than splitting groups recursively.
+ * what makes this faster than splitting each context's windows by themselves.
  */
 class WindowCounter {
   private readonly values: Int32Array;
   private readonly sorter: WordSorter;
-  /** The windows that have a context of the next length, sorted by word. */
-  private readonly open: Int32Array;
-  private openCount: number;
+  /** The windows, sorted by their context so far and then by word. */
   private readonly sorted: Int32Array;
-  /** Room for any level. */
-  private readonly level: CountLevel;
-  private contextCount: number = 1;
+  private readonly cursors: Int32Array;
+  private readonly levels: GrowingLevel[];
 
   constructor(
-    { values, count, stride }: fields.WindowBuffer,
+    { values, count, stride, order }: fields.WindowBuffer,
     wordCount: number,
     private readonly begin: number,
   ) {
@@ -43,73 +46,100 @@ class WindowCounter {
     }
     sorter.sort(0, count);
     this.values = values;
-    this.open = sorter.items.slice();
-    this.openCount = count;
+    this.sorted = sorter.items.slice();
     const room = (): Int32Array => new Int32Array(count + 1);
-    this.sorted = room();
-    this.level = {
+    this.cursors = room();
+    this.levels = Array.from({ length: order - 1 }, () => ({
+      contextCount: 0,
       firstWords: room(),
       parents: room(),
       starts: room(),
       words: room(),
       lower: room(),
       counts: room(),
-    };
+    }));
   }
 
-  countLevel(depth: number): CountLevel {
-    const count = this.openCount;
-    const cursors = this.sortByContextWord(depth);
-    this.sortByParent(count, cursors);
-    const entries = this.addNgrams(depth, count);
-    const { level, contextCount } = this;
-
-    return {
-      firstWords: level.firstWords.slice(0, contextCount),
-      parents: level.parents.slice(0, contextCount),
-      starts: level.starts.slice(0, contextCount + 1),
-      words: level.words.slice(0, entries),
-      lower: level.lower.slice(0, entries),
-      counts: level.counts.slice(0, entries),
-    };
+  count(): CountLevel[] {
+    if (this.sorted.length > 0) this.countRange(0, 0, this.sorted.length);
+    return this.levels.map(
+      ({ contextCount, firstWords, parents, starts, words, lower, counts }) => ({
+        firstWords: firstWords.slice(0, contextCount),
+        parents: parents.slice(0, contextCount),
+        starts: starts.slice(0, contextCount + 1),
+        words: words.slice(0, starts[contextCount]),
+        lower: lower.slice(0, starts[contextCount]),
+        counts: counts.slice(0, starts[contextCount]),
+      }),
+    );
   }
 
-  /** Also closes the windows that reach `<s>`, and returns where each parent's windows belong. */
-  private sortByContextWord(depth: number): Int32Array {
-    const { values, open, openCount, begin, contextCount } = this;
+  /** Counts one level and all above it for the windows of some whole contexts of the level below. */
+  private countRange(depth: number, from: number, to: number): void {
+    const { values, sorted } = this;
+    const firstParent = values[sorted[from] + PARENT];
+    const parentCount = values[sorted[to - 1] + PARENT] - firstParent + 1;
+    const count = this.sortByContextWord(depth, from, to);
+    this.sortByParent(from, count, firstParent, parentCount);
+    const end = from + count;
+    this.addNgrams(depth, from, end);
+    if (depth + 1 === this.levels.length) return;
+    for (let start = from, cut = from; start < end; start = cut) {
+      cut = this.endOfContext(Math.min(start + CHUNK_WINDOWS, end) - 1, end);
+      this.countRange(depth + 1, start, cut);
+    }
+  }
+
+  /** Into the sorter, without the windows that have reached `<s>`. Returns how many are left. */
+  private sortByContextWord(depth: number, from: number, to: number): number {
+    const { values, sorted, begin } = this;
     const { words, items } = this.sorter;
-    const cursors = this.level.starts.fill(0, 0, contextCount + 1);
-    let kept = 0;
-    for (let index = 0; index < openCount; index++) {
-      const at = (open[kept] = items[index] = open[index]);
-      const word = (words[index] = values[at + CONTEXT + depth]);
-      kept += differs(word, begin);
-      cursors[values[at + PARENT]]++;
+    let count = 0;
+    for (let index = from; index < to; index++) {
+      const at = (items[count] = sorted[index]);
+      words[count] = values[at + CONTEXT + depth];
+      count += differs(values[at + CONTEXT + depth - 1], begin);
     }
-    for (let parent = 0, start = 0; parent < contextCount; parent++) {
-      const count = cursors[parent];
-      cursors[parent] = start;
-      start += count;
-    }
-    this.sorter.sort(0, openCount);
-    this.openCount = kept;
-    return cursors;
+    this.sorter.sort(0, count);
+    return count;
   }
 
-  private sortByParent(count: number, cursors: Int32Array): void {
+  private sortByParent(
+    from: number,
+    count: number,
+    firstParent: number,
+    parentCount: number,
+  ): void {
     const { values, sorted } = this;
     const { words: parents, items } = this.sorter;
-    for (let index = 0; index < count; index++) parents[index] = values[items[index] + PARENT];
+    if (parentCount === 1) {
+      sorted.set(items.subarray(0, count), from);
+      return;
+    }
+    const cursors = this.cursors.fill(0, 0, parentCount);
+    for (let index = 0; index < count; index++) {
+      cursors[(parents[index] = values[items[index] + PARENT] - firstParent)]++;
+    }
+    for (let parent = 0, start = from; parent < parentCount; parent++) {
+      const windows = cursors[parent];
+      cursors[parent] = start;
+      start += windows;
+    }
     for (let index = 0; index < count; index++) sorted[cursors[parents[index]]++] = items[index];
   }
 
   /** Every window writes its context and its entry; only a new one moves on to a new place. */
-  private addNgrams(depth: number, count: number): number {
+  private addNgrams(depth: number, from: number, to: number): void {
     const { values, sorted } = this;
-    const { firstWords, parents, starts, words, lower, counts } = this.level;
-    let [context, entry, lastParent, lastFirstWord, lastWord, sum] = [-1, -1, -1, -1, -1, 0];
-    starts[0] = 0;
-    for (let index = 0; index < count; index++) {
+    const level = this.levels[depth];
+    const { firstWords, parents, starts, words, lower, counts } = level;
+    let context = level.contextCount - 1;
+    let entry = starts[context + 1] - 1;
+    for (
+      let index = from, lastParent = -1, lastFirstWord = -1, lastWord = -1, sum = 0;
+      index < to;
+      index++
+    ) {
       const at = sorted[index];
       const parent = values[at + PARENT];
       const firstWord = values[at + CONTEXT + depth];
@@ -127,8 +157,15 @@ class WindowCounter {
       values[at + PARENT] = context;
       values[at + ENTRY] = entry;
     }
-    this.contextCount = context + 1;
-    return entry + 1;
+    level.contextCount = context + 1;
+  }
+
+  /** Where the windows end that have the same context as the one at `index`. */
+  private endOfContext(index: number, end: number): number {
+    const { values, sorted } = this;
+    const context = values[sorted[index] + PARENT];
+    while (++index < end && values[sorted[index] + PARENT] === context);
+    return index;
   }
 }
 

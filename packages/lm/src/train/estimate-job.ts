@@ -103,24 +103,38 @@ function smoothLevel(
   highest: boolean,
   begin: number,
 ): Pick<ModelLevel, 'logProbabilities' | 'backoffs'> {
-  const { counts, threshold, shorter, probabilities } = distributions;
-  const logProbabilities = new Float32Array(counts.length);
-  const backoffs = new Float32Array(firstWords.length);
+  const weights = new Float64Array(firstWords.length);
   for (let context = 0; context < firstWords.length; context++) {
-    const from = starts[context];
-    const to = starts[context + 1];
-    const backoff = smoother(distributions, from, to, highest || firstWords[context] === begin);
-    let isState = false;
-    for (let entry = from; entry < to; entry++) {
-      if (counts[entry] > threshold) {
-        logProbabilities[entry] = Math.log(probabilities[entry]) * Math.LOG10E;
-        isState = true;
-      } else {
-        logProbabilities[entry] = NaN;
-        probabilities[entry] = backoff * shorter[entry];
-      }
-    }
-    backoffs[context] = isState ? Math.log(backoff) * Math.LOG10E : NaN;
+    const longest = highest || firstWords[context] === begin;
+    weights[context] = smoother(distributions, starts[context], starts[context + 1], longest);
   }
-  return { logProbabilities, backoffs };
+  const { counts, threshold, probabilities } = distributions;
+  if (threshold === 0)
+    return { logProbabilities: toLogs(probabilities), backoffs: toLogs(weights) };
+  backOffPruned(starts, distributions, weights);
+  const kept = probabilities.map((own, entry) => (counts[entry] > threshold ? own : NaN));
+  return { logProbabilities: toLogs(kept), backoffs: toLogs(weights) };
+}
+
+/** Longer contexts still need the probability of a pruned entry. A context with no other is no state. */
+function backOffPruned(
+  starts: Int32Array,
+  { counts, threshold, shorter, probabilities }: Distributions,
+  weights: Float64Array,
+): void {
+  for (let context = 0; context < weights.length; context++) {
+    let isState = false;
+    for (let entry = starts[context]; entry < starts[context + 1]; entry++) {
+      if (counts[entry] > threshold) isState = true;
+      else probabilities[entry] = weights[context] * shorter[entry];
+    }
+    if (!isState) weights[context] = NaN;
+  }
+}
+
+function toLogs(values: Float64Array): Float32Array {
+  const logs = new Float32Array(values.length);
+  for (let index = 0; index < values.length; index++)
+    logs[index] = Math.log(values[index]) * Math.LOG10E;
+  return logs;
 }

@@ -1,7 +1,8 @@
 import { releaseAll, type Runner, type Stored } from '@noisy-channel/core';
-import { Corpus, readCorpus, type TextInput, type Vocabulary } from '@noisy-channel/corpus';
+import { Corpus, type TextInput, type Vocabulary } from '@noisy-channel/corpus';
 import { tokensOf } from '../characters.js';
 import type { Provenance } from '../files.js';
+import { readText } from '../read-text.js';
 import type { Smoothing } from '../smoothing/methods.js';
 import type { Outline, Tables } from '../tables/section.js';
 import { BEGIN, IMPOSSIBLE } from '../words.js';
@@ -25,7 +26,7 @@ export async function trainTables(
 ): Promise<Trained> {
   const { characters } = settings;
   const read = (input: TextInput): Promise<Corpus> =>
-    readCorpus(tokensOf(input, characters), runner.store);
+    readText(tokensOf(input, characters), runner.store);
   // First, so that a mistake in its name shows before the long work.
   const heldout = options.heldout === undefined ? undefined : await read(options.heldout);
   const corpus = text instanceof Corpus ? text : await read(text);
