@@ -16,17 +16,24 @@ const BATCH_NGRAMS = 4096;
 
 /** Reads an ARPA file as SRILM, KenLM, IRSTLM or Sphinx write it, plain or gzipped. */
 export async function readArpa(input: TextInput): Promise<LanguageModel> {
-  return toModel(asTables(await readArpaTables(input)));
+  return toModel(asTables(await readTables(input)));
 }
 
-export async function readArpaTables(input: TextInput): Promise<WholeTables> {
+async function readTables(input: TextInput): Promise<WholeTables> {
   const { name } = toSource(input);
   const parser = new NgramParser(name);
   const reader = new ArpaReader(parser);
-  for await (const block of readBlocks(input)) {
-    parser.start(block);
-    const tables = reader.readBlock();
-    if (tables) return tables;
+  try {
+    for await (const block of readBlocks(input)) {
+      parser.start(block);
+      const tables = reader.readBlock();
+      if (tables) return tables;
+    }
+  } catch (error) {
+    const isNoText = error instanceof NoisyError && error.cause === undefined && parser.line === 1;
+    if (!isNoText) throw error;
+    const hint = "If it is another tool's binary model, name its ARPA file instead.";
+    throw new NoisyError('bad-model', `${error.message} ${hint}`, { cause: error });
   }
   if (reader.started)
     throw parser.error(`the file is cut short: it has no \\end\\. ${CURE}`, parser.line - 1);
