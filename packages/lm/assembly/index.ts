@@ -32,7 +32,7 @@ export function readWords(at: usize, end: usize, words: usize, lineEnds: usize):
       store<i32>(words + 4 * count++, inline.always(idOf(start, at)));
     }
     store<i32>(lineEnds, count);
-    lineEnds += 4 * i32(load<u8>(at) == LINE_FEED);
+    lineEnds += 4 * i32(load<u8>(at) === LINE_FEED);
   }
 }
 
@@ -49,10 +49,10 @@ export function readNgrams(
   let count = 0;
   let lines = 0;
   for (; count < most; at++, lines++) {
-    if (at == end) break;
+    if (at === end) break;
     at = inline.always(skipBlanks(at));
-    if (load<u8>(at) == BACKSLASH) break;
-    if (load<u8>(at) == LINE_FEED) continue;
+    if (load<u8>(at) === BACKSLASH) break;
+    if (load<u8>(at) === LINE_FEED) continue;
     let start = at;
     at = inline.always(fieldEnd(start));
     const logProbability = inline.always(numberIn(start, at));
@@ -60,7 +60,7 @@ export function readNgrams(
     store<f32>(logProbabilities + 4 * count, logProbability > 0 ? 0 : logProbability);
     for (let word = 0; word < length; word++, words += 4) {
       start = inline.always(nextField(at));
-      if (load<u8>(start) == LINE_FEED) fail(TOO_FEW_WORDS, start, start);
+      if (load<u8>(start) === LINE_FEED) fail(TOO_FEW_WORDS, start, start);
       at = inline.always(fieldEnd(start));
       const id = inline.always(idOf(start, at));
       if (id < 0) fail(UNLISTED_WORD, start, at);
@@ -68,11 +68,11 @@ export function readNgrams(
     }
     let backoff: f32 = 0;
     at = start = inline.always(nextField(at));
-    if (load<u8>(start) != LINE_FEED) {
+    if (load<u8>(start) !== LINE_FEED) {
       at = inline.always(fieldEnd(start));
       backoff = inline.always(numberIn(start, at));
       at = inline.always(nextField(at));
-      if (load<u8>(at) != LINE_FEED) fail(TOO_MANY_FIELDS, at, at);
+      if (load<u8>(at) !== LINE_FEED) fail(TOO_MANY_FIELDS, at, at);
     }
     store<f32>(backoffs + 4 * count++, backoff);
   }
@@ -83,18 +83,18 @@ export function readNgrams(
 
 /** Stops at a field or a line feed. */
 function skipBlanks(at: usize): usize {
-  while (load<u8>(at) <= 32 && load<u8>(at) != LINE_FEED && isSpace(load<u8>(at))) at++;
+  while (load<u8>(at) <= 32 && load<u8>(at) !== LINE_FEED && isSpace(load<u8>(at))) at++;
   return at;
 }
 
 /** {@link skipBlanks} from the white space that ends a field. */
 function nextField(at: usize): usize {
-  return load<u8>(at) == LINE_FEED ? at : inline.always(skipBlanks(at + 1));
+  return load<u8>(at) === LINE_FEED ? at : inline.always(skipBlanks(at + 1));
 }
 
 /** Reads one digit, a point and up to 14 decimals all at once. A float has no use for more. */
 function numberIn(start: usize, end: usize): f32 {
-  const negative = load<u8>(start) == MINUS;
+  const negative = load<u8>(start) === MINUS;
   const first = start + i32(negative);
   const length = end - first;
   const kept = v128.and(
@@ -102,7 +102,7 @@ function numberIn(start: usize, end: usize): f32 {
     i8x16(-1, 0, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1),
   );
   const digits = v128.and(i8x16.sub(v128.load(first), i8x16.splat(<i8>ZERO)), kept);
-  const shaped = (length == 1) | ((length > 1) & (load<u8>(first, 1) == POINT));
+  const shaped = (length === 1) | ((length > 1) & (load<u8>(first, 1) === POINT));
   if (!shaped || v128.any_true(i8x16.gt_u(digits, i8x16.splat(9)))) return readNumber(start, end);
   for (let at = first + 16; at < end; at++) {
     if (<u32>load<u8>(at) - ZERO > 9) return readNumber(start, end);

@@ -9,6 +9,9 @@ const SLOT_BYTES = 16;
 /** A new word takes the last of these slots if all are full. */
 const MOST_TRIES = 4;
 
+const FIRST_FACTOR: u64 = ((<u64>0x2545f491) << 32) | 0x4f6cdd1d;
+const SECOND_FACTOR: u64 = ((<u64>0x5851f42d) << 32) | 0x4c957f2d;
+
 let slots: usize = 0;
 let slotShift: u64 = 0;
 
@@ -19,7 +22,7 @@ export function useCache(address: usize, bits: i32): void {
 }
 
 export function isSpace(byte: u32): bool {
-  return (byte == 32) | (byte - 9 <= 4);
+  return (byte === 32) | (byte - 9 <= 4);
 }
 
 /** A bit for each byte of white space among sixteen. */
@@ -31,7 +34,7 @@ function spacesAt(at: usize): i32 {
 
 export function fieldEnd(at: usize): usize {
   let spaces = inline.always(spacesAt(at));
-  while (spaces == 0) {
+  while (spaces === 0) {
     at += 16;
     spaces = inline.always(spacesAt(at));
   }
@@ -49,10 +52,10 @@ export function idOf(start: usize, end: usize): i32 {
   if (end - start > <usize>KEY_BYTES) key = fingerprint(start, end);
   const head = i64x2.extract_lane(key, 0);
   const tail = i32x4.extract_lane(key, 2);
-  const hash = <u64>(head * 0x2545f4914f6cdd1d + <i64>tail * 0x5851f42d4c957f2d);
+  const hash = <u64>head * FIRST_FACTOR + <u64>tail * SECOND_FACTOR;
   let slot = slots + <usize>(hash >> slotShift) * SLOT_BYTES;
-  for (let tries = 1; ((load<i64>(slot) ^ head) | (load<i32>(slot, 8) ^ tail)) != 0; tries++) {
-    if (load<i64>(slot) == 0 || tries == MOST_TRIES) return ask(start, end, slot, head, tail);
+  for (let tries = 1; ((load<i64>(slot) ^ head) | (load<i32>(slot, 8) ^ tail)) !== 0; tries++) {
+    if (load<i64>(slot) === 0 || tries === MOST_TRIES) return ask(start, end, slot, head, tail);
     slot += SLOT_BYTES;
   }
   return load<i32>(slot, KEY_BYTES);
@@ -72,9 +75,9 @@ function fingerprint(start: usize, end: usize): v128 {
   let tail: u64 = 0;
   for (let at = start; at < end; at += 8) {
     const bytes = load<u64>(min(at, end - 8));
-    head = (head ^ bytes) * 0x2545f4914f6cdd1d;
+    head = (head ^ bytes) * FIRST_FACTOR;
     head ^= head >> 29;
-    tail = (tail + bytes) * 0x5851f42d4c957f2d;
+    tail = (tail + bytes) * SECOND_FACTOR;
     tail ^= tail >> 31;
   }
   return i64x2(head | 0xff, tail);

@@ -70,8 +70,9 @@ export class TextKernel {
       host: {
         lookUp: (start: number, end: number) => host.lookUp(this.bytes, start - text, end - text),
         readNumber: (start: number, end: number) => host.readNumber?.(start - text, end - text),
-        fail: (code: number, start: number, end: number) =>
-          host.fail?.(FAULTS[code], start - text, end - text),
+        fail: (code: number, start: number, end: number) => {
+          host.fail?.(FAULTS[code], start - text, end - text);
+        },
       },
     }).exports;
     this.exports.useCache(PAGE_BYTES, slotBits);

@@ -84,9 +84,10 @@ class WindowCounter {
     const end = from + count;
     this.addNgrams(depth, from, end);
     if (depth + 1 === this.levels.length) return;
-    for (let start = from, cut = from; start < end; start = cut) {
-      cut = this.endOfContext(Math.min(start + CHUNK_WINDOWS, end) - 1, end);
+    for (let start = from; start < end;) {
+      const cut = this.endOfContext(Math.min(start + CHUNK_WINDOWS, end) - 1, end);
       this.countRange(depth + 1, start, cut);
+      start = cut;
     }
   }
 
