@@ -8,6 +8,7 @@ import {
   type ServerAccess,
 } from '@noisy-channel/rpc';
 import { localExecutor, runnerOn, type ThreadRunnerOptions } from '../runner.js';
+import { expectTransfers } from '../shared-garbage.js';
 import { Coordinator } from './coordinator.js';
 
 export interface ClusterRunnerOptions extends ThreadRunnerOptions {
@@ -30,6 +31,7 @@ export async function createClusterRunner(options: ClusterRunnerOptions): Promis
     options.temporal === undefined
       ? undefined
       : temporalServer(parseAddress(options.temporal), access);
+  expectTransfers();
   const coordinator = new Coordinator(localExecutor(options), onStatus);
   const { Scheduler } = await importScheduler();
   const address = await coordinator.listen(wanted, access);

@@ -160,7 +160,8 @@ test('a node gives the local result, and gets each shard and unchanged array onc
   expect(said.at(-1)).toMatch(/^waiting for a node/);
   void addNode();
   expect(await training).toEqual(await train(new Runner()));
-  expect(usage.sentBytes / (TABLE_BYTES + SHARDS.length * SHARD_BYTES)).toBeCloseTo(1, 2);
+  expect(usage.parameterBytes / TABLE_BYTES).toBeCloseTo(1, 2);
+  expect(usage.shardBytes / (SHARDS.length * SHARD_BYTES)).toBeCloseTo(1, 2);
 });
 
 test('a node combines statistics before it sends them', async () => {
@@ -223,7 +224,7 @@ test('a wrong token is refused on every call, and gets no data', async () => {
   const [fetched] = await once(client('wrong').fetch({ round: '', hash: '' }), 'error');
   const delivered = await new Promise((resolve) => client('wrong').deliver(resolve).end());
   expect([fetched, delivered]).toMatchObject(Array(2).fill({ code: status.UNAUTHENTICATED }));
-  expect(usage.sentBytes).toBe(0);
+  expect(usage.shardBytes + usage.parameterBytes).toBe(0);
 });
 
 test('a node of another version is refused, with both versions named', async () => {

@@ -30,6 +30,9 @@ const MOST_FAULTS = 5;
 /** Until nodes have joined, batches are cut as if two small ones had. */
 const LEAST_SLOTS = 4;
 
+/** Temporal's SDK makes a collection here cost several times as much, so there are fewer. */
+const GARBAGE_WEIGHT = 1 / 3;
+
 /** How long the nodes get to hear that the training is over. */
 const FAREWELL_MS = 500;
 
@@ -58,7 +61,7 @@ export class Coordinator implements Executor, ServiceHost {
       local.slots === 1
         ? newArray
         : (type, length) => {
-            noteSharedGarbage(length * type.BYTES_PER_ELEMENT);
+            noteSharedGarbage(length * type.BYTES_PER_ELEMENT * GARBAGE_WEIGHT);
             return sharedArray(type, length);
           };
   }
@@ -78,6 +81,7 @@ export class Coordinator implements Executor, ServiceHost {
   /** @param folder Where the results of unfinished rounds are kept. */
   lead(scheduler: RoundScheduler, folder: string): void {
     this.leading = { scheduler, folder };
+    this.usage.startClock();
     for (const node of this.nodes) this.offerSlots(node);
   }
 

@@ -11,6 +11,7 @@ import {
 import { CoordinatorServiceClient } from '@noisy-channel/rpc/cluster';
 import { buildId } from '../build-id.js';
 import { findJob } from '../built-in-jobs.js';
+import { expectTransfers } from '../shared-garbage.js';
 import { ThreadExecutor } from '../thread-executor.js';
 import type { Workshop } from './batch-mapper.js';
 import { printable } from './node-link.js';
@@ -50,6 +51,7 @@ const CLIENT_OPTIONS: ClientOptions = {
 export async function runNode(options: NodeOptions): Promise<void> {
   const { cache, threads = availableParallelism(), memory = DEFAULT_MEMORY } = options;
   const shardCache = new ShardCache(cache.folder, cache.limit);
+  expectTransfers();
   const executor = new ThreadExecutor(threads);
   try {
     await serve({ executor, shardCache, memory, findJob }, options);

@@ -64,12 +64,12 @@ export class Round {
   }
 
   /** The data with this hash, unless no shard needs it any more. */
-  find(hash: string): { value: unknown } | undefined {
-    if (this.parameters.has(hash)) return { value: this.parameters.get(hash) };
+  find(hash: string): { value: unknown; isParameter: boolean } | undefined {
+    if (this.parameters.has(hash)) return { value: this.parameters.get(hash), isParameter: true };
     const holder = this.holders.get(hash)?.find(({ index }) => !this.done[index]);
     if (!holder) return undefined;
     const { shard, state } = this.step.lanes[holder.index];
-    return { value: (hash === holder.hash ? shard : state)?.load() };
+    return { value: (hash === holder.hash ? shard : state)?.load(), isParameter: false };
   }
 
   /** Takes results in, unless one of their shards is done already: each counts once. */

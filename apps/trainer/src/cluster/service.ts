@@ -1,5 +1,5 @@
 import { status } from '@grpc/grpc-js';
-import { DamagedData, pack, unpackStream, type Allocate } from '@noisy-channel/core';
+import { byteSize, DamagedData, pack, unpackStream, type Allocate } from '@noisy-channel/core';
 import type { CoordinatorServiceServer, JoinRequest } from '@noisy-channel/rpc/cluster';
 import { buildId } from '../build-id.js';
 import { NodeLink, printable } from './node-link.js';
@@ -44,7 +44,7 @@ export function coordinatorService(host: ServiceHost): CoordinatorServiceServer 
           return;
         }
         const pieces = pack(found.value);
-        for (const piece of pieces) host.usage.sentBytes += piece.length;
+        host.usage[found.isParameter ? 'parameterBytes' : 'shardBytes'] += byteSize(pieces);
         await sendChunks(call, pieces, cancelled.signal);
       };
       send().catch((error: unknown) => call.emit('error', toStatus(error)));

@@ -11,6 +11,7 @@ import {
   type TypedArray,
 } from '@noisy-channel/core';
 import { Assignment } from '@noisy-channel/rpc/cluster';
+import { noteTransfer } from '../shared-garbage.js';
 
 // What the coordinator and its nodes agree on beyond cluster.proto.
 
@@ -32,7 +33,7 @@ export const CHANNEL_OPTIONS: ChannelOptions = {
   'grpc.enable_channelz': 0,
 };
 
-const CHUNK_BYTES = 2 ** 20;
+const CHUNK_BYTES = 2 ** 18;
 
 /** Arrays this large travel by themselves, so that one which stays the same is sent once. */
 const LARGE_ARRAY_BYTES = 2 ** 18;
@@ -49,6 +50,7 @@ export async function sendChunks(
 ): Promise<void> {
   for (const chunk of toChunks(pieces)) {
     if (!stream.write({ chunk })) await once(stream, 'drain', { signal });
+    noteTransfer(chunk.length);
   }
   stream.end();
 }
@@ -62,6 +64,7 @@ export async function* receiveChunks(
     const { chunk } = message as { chunk: Uint8Array };
     onChunk(chunk);
     yield chunk;
+    noteTransfer(chunk.length);
   }
 }
 
