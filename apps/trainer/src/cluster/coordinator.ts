@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { status, type Server } from '@grpc/grpc-js';
+import { status } from '@grpc/grpc-js';
 import type { Batch, Scheduler } from '@noisy-channel/cluster';
 import {
   newArray,
@@ -12,15 +12,13 @@ import {
   type MapStep,
   type Task,
 } from '@noisy-channel/core';
-import { formatAddress, listen, type Address, type ServerAccess } from '@noisy-channel/rpc';
-import { CoordinatorServiceService } from '@noisy-channel/rpc/cluster';
+import { formatAddress, type Address, type ServerAccess } from '@noisy-channel/rpc';
 import { noteSharedGarbage } from '../shared-garbage.js';
 import { cutBatches } from './batches.js';
 import { printable, type NodeLink } from './node-link.js';
 import { Round } from './round.js';
-import { coordinatorService, type ServiceHost } from './service.js';
+import { startService, type ServiceHost } from './service.js';
 import { Usage } from './usage.js';
-import { CHANNEL_OPTIONS } from './wire.js';
 
 export type RoundScheduler = Pick<Scheduler, 'addSlots' | 'runRound' | 'close'>;
 
@@ -32,9 +30,6 @@ const LEAST_SLOTS = 4;
 
 /** Temporal's SDK makes a collection here cost several times as much, so there are fewer. */
 const GARBAGE_WEIGHT = 1 / 3;
-
-/** How long the nodes get to hear that the training is over. */
-const FAREWELL_MS = 500;
 
 /** Has nodes do the map steps, and does the reduce steps here. */
 export class Coordinator implements Executor, ServiceHost {
@@ -48,7 +43,7 @@ export class Coordinator implements Executor, ServiceHost {
   private readonly faults: Map<string, string[]> = new Map();
   private lastRun: number = 0;
   private closing: boolean = false;
-  private server: Server | undefined;
+  private stopService: (() => Promise<void>) | undefined;
   private address: string = '';
   private leading: { scheduler: RoundScheduler; folder: string } | undefined;
 
@@ -68,11 +63,8 @@ export class Coordinator implements Executor, ServiceHost {
 
   /** Nodes may join from here on. They get work once there is a scheduler. */
   async listen(wanted: Address, access: ServerAccess): Promise<Address> {
-    const addService = (server: Server): void => {
-      server.addService(CoordinatorServiceService, coordinatorService(this));
-    };
-    const { server, address } = await listen(wanted, access, addService, CHANNEL_OPTIONS);
-    this.server = server;
+    const { address, stop } = await startService(this, wanted, access);
+    this.stopService = stop;
     this.address = formatAddress(address);
     this.onStatus(`listening for nodes on ${this.address}`);
     return address;
@@ -137,7 +129,7 @@ export class Coordinator implements Executor, ServiceHost {
   async close(): Promise<void> {
     this.closing = true;
     for (const node of this.nodes) node.end('the training is over', status.OK);
-    await Promise.all([this.stopServing(), this.leading?.scheduler.close(), this.local.close()]);
+    await Promise.all([this.stopService?.(), this.leading?.scheduler.close(), this.local.close()]);
     if (this.leading) rmSync(this.leading.folder, { recursive: true, force: true });
     if (this.usage.rounds > 0) this.onStatus(`cluster: ${this.usage.toString()}`);
   }
@@ -194,16 +186,6 @@ export class Coordinator implements Executor, ServiceHost {
     this.onStatus(
       `waiting for a node to join at ${this.address}: start one with \`noisy node --cluster ADDRESS\``,
     );
-  }
-
-  private async stopServing(): Promise<void> {
-    const { server } = this;
-    if (!server) return;
-    await new Promise((resolve) => {
-      server.tryShutdown(resolve);
-      setTimeout(resolve, FAREWELL_MS).unref();
-    });
-    server.forceShutdown();
   }
 }
 

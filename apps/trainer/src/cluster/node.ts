@@ -42,9 +42,6 @@ const CLIENT_OPTIONS: ClientOptions = {
   // Each attempt gets a new connection, free of gRPC's ever longer waits.
   'grpc.use_local_subchannel_pool': 1,
   'grpc.enable_retries': 0,
-  // The timeout is long because a coordinator answers no ping while it updates a large model.
-  'grpc.keepalive_time_ms': 10_000,
-  'grpc.keepalive_timeout_ms': 60_000,
 };
 
 /** Works for the coordinator at an address, waiting for it and reconnecting as needed. */

@@ -1,11 +1,18 @@
-import { status } from '@grpc/grpc-js';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import type { Socket } from 'node:net';
+import { status, type Server } from '@grpc/grpc-js';
 import { byteSize, DamagedData, pack, unpackStream, type Allocate } from '@noisy-channel/core';
-import type { CoordinatorServiceServer, JoinRequest } from '@noisy-channel/rpc/cluster';
+import { listen, type Address, type ServerAccess } from '@noisy-channel/rpc';
+import {
+  CoordinatorServiceService,
+  type CoordinatorServiceServer,
+  type JoinRequest,
+} from '@noisy-channel/rpc/cluster';
 import { buildId } from '../build-id.js';
 import { NodeLink, printable } from './node-link.js';
 import type { Round } from './round.js';
 import type { Usage } from './usage.js';
-import { receiveChunks, sendChunks, type Delivery } from './wire.js';
+import { CHANNEL_OPTIONS, receiveChunks, sendChunks, type Delivery } from './wire.js';
 
 /** What the service needs of the coordinator. */
 export interface ServiceHost {
@@ -16,7 +23,42 @@ export interface ServiceHost {
   onStatus(message: string): void;
 }
 
-export function coordinatorService(host: ServiceHost): CoordinatorServiceServer {
+/** How long the nodes get to hear that the training is over. */
+const FAREWELL_MS = 500;
+
+const NEW_SOCKETS = 'net.server.socket';
+
+export async function startService(
+  host: ServiceHost,
+  wanted: Address,
+  access: ServerAccess,
+): Promise<{ address: Address; stop: () => Promise<void> }> {
+  const addService = (server: Server): void => {
+    server.addService(CoordinatorServiceService, coordinatorService(host));
+  };
+  const { server, address } = await listen(wanted, access, addService, CHANNEL_OPTIONS);
+
+  // Even a forced shutdown waits for each peer to hang up, which a node that is cut off never does.
+  const sockets = new Set<Socket>();
+  const track = (message: unknown): void => {
+    const { socket } = message as { socket: Socket };
+    if (socket.localPort === address.port)
+      sockets.add(socket.on('close', () => sockets.delete(socket)));
+  };
+  subscribe(NEW_SOCKETS, track);
+  const stop = async (): Promise<void> => {
+    await new Promise((resolve) => {
+      server.tryShutdown(resolve);
+      setTimeout(resolve, FAREWELL_MS).unref();
+    });
+    unsubscribe(NEW_SOCKETS, track);
+    server.forceShutdown();
+    for (const socket of sockets) socket.destroy();
+  };
+  return { address, stop };
+}
+
+function coordinatorService(host: ServiceHost): CoordinatorServiceServer {
   return {
     join(call) {
       call.once('data', ({ hello }: JoinRequest) => {

@@ -31,6 +31,9 @@ export const CHANNEL_OPTIONS: ChannelOptions = {
   // HTTP/2's default of 64 KiB in flight would hold a fast network to a few megabytes a second.
   'grpc-node.flow_control_window': 16 * 2 ** 20,
   'grpc.enable_channelz': 0,
+  // The timeout is long because a coordinator answers no ping while it updates a large model.
+  'grpc.keepalive_time_ms': 10_000,
+  'grpc.keepalive_timeout_ms': 60_000,
 };
 
 const CHUNK_BYTES = 2 ** 18;
