@@ -125,7 +125,10 @@ export class Scheduler {
           args: [round, ranges],
           signal: OFFER,
         });
-        await this.client.withAbortSignal(this.closing.signal, () => handle.result());
+        // The SDK never takes its listeners off a signal, so each call gets its own.
+        const signal = AbortSignal.any([this.closing.signal]);
+        signal.throwIfAborted();
+        await this.client.withAbortSignal(signal, () => handle.result());
       });
       this.unfinished.delete(round);
     } finally {

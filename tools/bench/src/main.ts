@@ -5,6 +5,7 @@ import { Command } from 'commander';
 import { Bench, type Suite } from './bench.js';
 import { lm } from './suites/lm.js';
 import { search } from './suites/search.js';
+import { cluster } from './suites/cluster.js';
 import { server } from './suites/server.js';
 import { translation } from './suites/translation.js';
 
@@ -12,6 +13,7 @@ import { translation } from './suites/translation.js';
 const SUITES: Suite[] = [
   lm,
   search,
+  cluster,
   server,
   translation,
 ];
