@@ -31,6 +31,7 @@ export class LocalServer {
   constructor(
     private readonly folder: string,
     private readonly onStatus: (message: string) => void,
+    private readonly onLaunch?: () => void,
   ) {}
 
   /** Gives the server's address once it is ready. */
@@ -75,8 +76,10 @@ export class LocalServer {
     }));
     let [pid, errors, missing] = [0, '', false];
     keeper.on('message', (message: KeeperMessage) => {
-      if ('pid' in message) pid = message.pid;
-      else missing = message.error === 'ENOENT';
+      if ('pid' in message) {
+        pid = message.pid;
+        this.onLaunch?.();
+      } else missing = message.error === 'ENOENT';
     });
     keeper.stderr?.on('data', (text: Buffer) => (errors = (errors + text.toString()).slice(-500)));
     this.ended = once(keeper, 'close');

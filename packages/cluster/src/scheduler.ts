@@ -30,6 +30,8 @@ export interface SchedulerOptions {
   /** A running Temporal server. Without one, `temporal` is started from PATH. */
   server?: { address: string; needsTls: boolean };
   onStatus: (message: string) => void;
+  /** Hears that `temporal` was found and is starting, which takes it a second or two. */
+  onLaunch?: () => void;
 }
 
 /** What one node can do at once. */
@@ -75,9 +77,9 @@ export class Scheduler {
     this.client = createClient(deployment);
   }
 
-  static async start({ folder, server, onStatus }: SchedulerOptions): Promise<Scheduler> {
+  static async start({ folder, server, onStatus, onLaunch }: SchedulerOptions): Promise<Scheduler> {
     const taskQueue = taskQueueIn(folder);
-    const local = new LocalServer(folder, onStatus);
+    const local = new LocalServer(folder, onStatus, onLaunch);
     const deployment = server
       ? existingDeployment(server.address, server.needsTls)
       : localDeployment(await local.start());

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { NoisyError, type CheckpointOptions, type Runner } from '@noisy-channel/core';
 import {
+  checkServerAccess,
   formatAddress,
   isLoopback,
   parseAddress,
@@ -27,6 +28,7 @@ export interface ClusterRunnerOptions extends ThreadRunnerOptions {
 export async function createClusterRunner(options: ClusterRunnerOptions): Promise<Runner> {
   const { access = {}, onStatus = () => undefined } = options;
   const wanted = parseAddress(options.address);
+  checkServerAccess(wanted.host, access);
   const server =
     options.temporal === undefined
       ? undefined
@@ -39,7 +41,15 @@ export async function createClusterRunner(options: ClusterRunnerOptions): Promis
     options.onListening?.(formatAddress(address));
     // Only one process can listen on a port, so no other is using this folder.
     const folder = join(options.checkpoints.folder, `cluster-${address.port}`);
-    coordinator.lead(await Scheduler.start({ folder, server, onStatus }), folder);
+    // The corpus is read while the server starts.
+    await new Promise<unknown>((resolve, reject) => {
+      const onLaunch = (): void => {
+        resolve(undefined);
+      };
+      const starting = Scheduler.start({ folder, server, onStatus, onLaunch });
+      coordinator.lead(starting, folder);
+      starting.then(resolve, reject);
+    });
   } catch (error) {
     await coordinator.close();
     throw error;

@@ -114,7 +114,7 @@ async function startCluster(scheduler = new TurnTaking()) {
   const said: string[] = [];
   const coordinator = new Coordinator(inlineExecutor, (message) => said.push(message));
   const address = await coordinator.listen(parseAddress('0'), { token: TOKEN });
-  coordinator.lead(scheduler, join(folder, 'coordinator'));
+  coordinator.lead(Promise.resolve(scheduler), join(folder, 'coordinator'));
   const runner = new Runner({ executor: coordinator });
   endings.push(() => runner.close());
   return {
@@ -157,6 +157,7 @@ const failingAt = (bad: number, error: () => Error): typeof summing => ({
 test('a node gives the local result, and gets each shard and unchanged array once', async () => {
   const { runner, addNode, usage, said } = await startCluster();
   const training = train(runner);
+  await sleep(0);
   expect(said.at(-1)).toMatch(/^waiting for a node/);
   void addNode();
   expect(await training).toEqual(await train(new Runner()));

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { status } from '@grpc/grpc-js';
-import type { Batch, Scheduler } from '@noisy-channel/cluster';
+import type { Batch, Scheduler, Slots } from '@noisy-channel/cluster';
 import {
   newArray,
   NoisyError,
@@ -45,7 +45,7 @@ export class Coordinator implements Executor, ServiceHost {
   private closing: boolean = false;
   private stopService: (() => Promise<void>) | undefined;
   private address: string = '';
-  private leading: { scheduler: RoundScheduler; folder: string } | undefined;
+  private leading: { scheduler: Promise<RoundScheduler>; folder: string } | undefined;
 
   constructor(
     private readonly local: Executor,
@@ -71,7 +71,7 @@ export class Coordinator implements Executor, ServiceHost {
   }
 
   /** @param folder Where the results of unfinished rounds are kept. */
-  lead(scheduler: RoundScheduler, folder: string): void {
+  lead(scheduler: Promise<RoundScheduler>, folder: string): void {
     this.leading = { scheduler, folder };
     this.usage.startClock();
     for (const node of this.nodes) this.offerSlots(node);
@@ -103,8 +103,8 @@ export class Coordinator implements Executor, ServiceHost {
 
   async mapShards(step: MapStep): Promise<void> {
     if (!this.leading) throw new Error('the coordinator has no scheduler');
-    const { scheduler, folder } = this.leading;
-    const round = new Round(step, folder, (id) => this.rounds.has(id));
+    const scheduler = await this.leading.scheduler;
+    const round = new Round(step, this.leading.folder, (id) => this.rounds.has(id));
     const kept = round.replayJournal(this.allocate);
     if (kept > 0)
       this.onStatus(`resuming in mid-round: ${kept} of ${step.lanes.length} shards are done`);
@@ -129,18 +129,30 @@ export class Coordinator implements Executor, ServiceHost {
   async close(): Promise<void> {
     this.closing = true;
     for (const node of this.nodes) node.end('the training is over', status.OK);
-    await Promise.all([this.stopService?.(), this.leading?.scheduler.close(), this.local.close()]);
+    await Promise.all([
+      this.stopService?.(),
+      this.withScheduler((scheduler) => scheduler.close()),
+      this.local.close(),
+    ]);
     if (this.leading) rmSync(this.leading.folder, { recursive: true, force: true });
     if (this.usage.rounds > 0) this.onStatus(`cluster: ${this.usage.toString()}`);
   }
 
   private offerSlots(node: NodeLink): void {
-    this.leading?.scheduler.addSlots({
+    const slots: Slots = {
       name: node.name,
       count: slotsOf(node),
       signal: node.signal,
       perform: (batch, heartbeat) => this.relay(node, batch, heartbeat),
+    };
+    void this.withScheduler((scheduler) => {
+      scheduler.addSlots(slots);
     });
+  }
+
+  /** If the scheduler does not start, it is for `mapShards` to say so. */
+  private async withScheduler(use: (scheduler: RoundScheduler) => unknown): Promise<void> {
+    await this.leading?.scheduler.then(use, () => undefined);
   }
 
   /** Does one Temporal activity by passing it on to the node. */
