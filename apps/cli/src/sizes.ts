@@ -1,4 +1,3 @@
-import { DEFAULT_MEMORY } from '@noisy-channel/core';
 import { InvalidArgumentError, Option } from 'commander';
 
 /** Node alone takes about half of this. */
@@ -19,7 +18,5 @@ export function size(leastMebibytes: number): (text: string) => number {
 }
 
 export function memoryOption(help: string): Option {
-  return new Option('--memory <size>', help)
-    .argParser(size(LEAST_MEMORY_MEBIBYTES))
-    .default(DEFAULT_MEMORY, `${DEFAULT_MEMORY / 2 ** 30}G`);
+  return new Option('--memory <size>', help).argParser(size(LEAST_MEMORY_MEBIBYTES));
 }

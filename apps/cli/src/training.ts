@@ -1,5 +1,6 @@
 import {
   DEFAULT_CHECKPOINT_INTERVAL,
+  DEFAULT_MEMORY,
   NoisyError,
   type CheckpointOptions,
   type Runner,
@@ -34,7 +35,12 @@ export function withTrainingOptions(command: Command): Command {
   command
     .optionsGroup('Where training runs:')
     .addOption(threadsOption())
-    .addOption(memoryOption('memory to stay within; the rest spills to TMPDIR'))
+    .addOption(
+      memoryOption('memory to stay within; the rest spills to TMPDIR').default(
+        DEFAULT_MEMORY,
+        `${DEFAULT_MEMORY / 2 ** 30}G`,
+      ),
+    )
     .option(
       '--checkpoints <folder>',
       'where a killed run resumes from (default: ~/.cache/noisy/checkpoints)',

@@ -11,6 +11,7 @@ import { ThreadExecutor } from './thread-executor.js';
 
 /** A worker's own heap and uncollected garbage. Workers get at most half of the memory. */
 const WORKER_BYTES = 150 * 2 ** 20;
+export const MEMORY_PER_THREAD: number = 2 * WORKER_BYTES;
 
 export interface ThreadRunnerOptions extends Omit<RunnerOptions, 'executor'> {
   /** Every core by default, but no more than one for each 300 MiB. The model does not depend on it. */
@@ -26,8 +27,12 @@ export function localExecutor({
   threads = availableParallelism(),
   memory = DEFAULT_MEMORY,
 }: ThreadRunnerOptions): Executor {
-  const affordable = Math.min(threads, Math.floor(memory / (2 * WORKER_BYTES)));
+  const affordable = affordableThreads(threads, memory);
   return affordable > 1 ? new ThreadExecutor(affordable) : inlineExecutor;
+}
+
+export function affordableThreads(threads: number, memory: number): number {
+  return Math.max(1, Math.min(threads, Math.floor(memory / MEMORY_PER_THREAD)));
 }
 
 export function runnerOn(

@@ -9,7 +9,7 @@ import { memoryOption, size } from '../sizes.js';
 interface NodeFlags extends ClientAccessFlags {
   cluster: string;
   threads: number;
-  memory: number;
+  memory?: number;
   cache?: string;
   cacheSize: number;
   /** Started by `--trial-cluster`, which does the talking. */
@@ -28,7 +28,9 @@ export function define(command: Command): void {
     )
     .requiredOption('--cluster <address>', 'where the training command listens, as HOST:PORT')
     .addOption(threadsOption())
-    .addOption(memoryOption('memory to stay within'))
+    .addOption(
+      memoryOption('memory to stay within (default: 4G, or 300M a thread if that is more)'),
+    )
     .option('--cache <folder>', 'where to keep shards (default: ~/.cache/noisy/shards)')
     .addOption(
       new Option('--cache-size <size>', 'how much to keep there')

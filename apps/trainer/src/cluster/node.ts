@@ -11,6 +11,7 @@ import {
 import { CoordinatorServiceClient } from '@noisy-channel/rpc/cluster';
 import { buildId } from '../build-id.js';
 import { findJob } from '../built-in-jobs.js';
+import { affordableThreads, MEMORY_PER_THREAD } from '../runner.js';
 import { expectTransfers } from '../shared-garbage.js';
 import { ThreadExecutor } from '../thread-executor.js';
 import type { Workshop } from './batch-mapper.js';
@@ -27,6 +28,7 @@ export interface NodeOptions {
   cache: { folder: string; limit: number };
   /** Every core by default. */
   threads?: number;
+  /** By default 4 GiB, or as much as the threads need. */
   memory?: number;
   /** Makes the node leave. Until then it works for one coordinator after another. */
   signal?: AbortSignal;
@@ -46,10 +48,11 @@ const CLIENT_OPTIONS: ClientOptions = {
 
 /** Works for the coordinator at an address, waiting for it and reconnecting as needed. */
 export async function runNode(options: NodeOptions): Promise<void> {
-  const { cache, threads = availableParallelism(), memory = DEFAULT_MEMORY } = options;
+  const { cache, threads = availableParallelism() } = options;
+  const { memory = Math.max(DEFAULT_MEMORY, threads * MEMORY_PER_THREAD) } = options;
   const shardCache = new ShardCache(cache.folder, cache.limit);
   expectTransfers();
-  const executor = new ThreadExecutor(threads);
+  const executor = new ThreadExecutor(affordableThreads(threads, memory));
   try {
     await serve({ executor, shardCache, memory, findJob }, options);
   } finally {
