@@ -108,6 +108,6 @@ async function startRunner(flags: TrainingFlags, options: Options): Promise<Runn
   return createClusterRunner({
     ...options,
     temporal,
-    ...trialSettings(flags, options.checkpoints.folder),
+    ...trialSettings(flags),
   });
 }

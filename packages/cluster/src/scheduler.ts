@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { fileError, NoisyError, type ErrorCode } from '@noisy-channel/core';
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import { WorkflowFailedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
+import { WorkflowFailedError, type Client } from '@temporalio/client';
 import {
   DefaultLogger,
   NativeConnection,
@@ -58,7 +58,6 @@ export class Scheduler {
   private readonly offered: Set<string> = new Set();
   /** Rounds whose workflows would stay open if nothing ended them. */
   private readonly unfinished: Set<string> = new Set();
-  private refusal: NoisyError | undefined;
   private reachable: boolean = true;
 
   private constructor(
@@ -84,15 +83,7 @@ export class Scheduler {
       ? existingDeployment(server.address, server.needsTls)
       : localDeployment(await local.start());
     const scheduler = new Scheduler(deployment, taskQueue, onStatus, local);
-    try {
-      const { namespace } = deployment;
-      await scheduler.persist(() =>
-        scheduler.client.workflowService.describeNamespace({ namespace }),
-      );
-    } catch (error) {
-      await scheduler.close();
-      throw error;
-    }
+    if (server) await scheduler.introduce();
     const codePath = fileURLToPath(new URL('../dist/workflow-bundle.cjs', import.meta.url));
     scheduler.addWorker(scheduler.closing.signal, {
       workflowBundle: { codePath },
@@ -151,6 +142,21 @@ export class Scheduler {
     await this.localServer.stop();
   }
 
+  /** Only a refusal at the start is final: later, a server that is coming up may answer anything. */
+  private async introduce(): Promise<void> {
+    const { namespace, connection } = this.deployment;
+    await this.persist(() =>
+      this.client.workflowService.describeNamespace({ namespace }).catch(async (error: unknown) => {
+        if (!isRefusal(error)) throw error;
+        await this.close();
+        throw new NoisyError(
+          'bad-option',
+          `Temporal at ${connection.address} says: ${describe(error)}`,
+        );
+      }),
+    );
+  }
+
   private workflowId(round: string): string {
     return `${this.taskQueue}/${round}`;
   }
@@ -185,16 +191,13 @@ export class Scheduler {
         await connection.close();
       }
     })
-      .catch((error: unknown) => {
-        if (!(error instanceof NoisyError)) return;
-        this.refusal ??= error;
-        this.closing.abort();
-      })
+      // It fails only by being closed.
+      .catch(() => undefined)
       .finally(() => this.workers.delete(running));
     this.workers.add(running);
   }
 
-  /** Tries for as long as the server is merely out of reach. */
+  /** Tries for as long as the server is out of reach. */
   private async persist(attempt: () => Promise<unknown>): Promise<void> {
     const { address } = this.deployment.connection;
     for (;;) {
@@ -203,11 +206,8 @@ export class Scheduler {
         this.reachable = true;
         return;
       } catch (error) {
-        if (this.closing.signal.aborted) throw this.refusal ?? error;
         if (error instanceof WorkflowFailedError) throw roundFailure(error);
-        if (isRefusal(error) && !(error instanceof WorkflowNotFoundError)) {
-          throw new NoisyError('bad-option', `Temporal at ${address} says: ${describe(error)}`);
-        }
+        if (error instanceof NoisyError || this.closing.signal.aborted) throw error;
         if (this.reachable) this.onStatus(`waiting for Temporal at ${address}: ${describe(error)}`);
         this.reachable = false;
         await sleep(RETRY_PAUSE_MS);

@@ -1,24 +1,16 @@
-import { isGrpcServiceError, NamespaceNotFoundError } from '@temporalio/client';
+import { isGrpcServiceError } from '@temporalio/client';
 
 /** INVALID_ARGUMENT, NOT_FOUND, PERMISSION_DENIED, UNIMPLEMENTED and UNAUTHENTICATED. */
 const REFUSALS: readonly number[] = [3, 5, 7, 12, 16];
 
-function causesOf(error: unknown): Error[] {
-  return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
-}
-
 /** Whether the server answered no, so that asking again cannot help. */
 export function isRefusal(error: unknown): boolean {
-  return causesOf(error).some(
-    (cause) =>
-      cause instanceof NamespaceNotFoundError ||
-      (isGrpcServiceError(cause) && REFUSALS.includes(cause.code)),
-  );
+  return isGrpcServiceError(error) && REFUSALS.includes(error.code);
 }
 
 /** The innermost cause, on one line. */
 export function describe(error: unknown): string {
-  const cause = causesOf(error).at(-1);
-  const message = isGrpcServiceError(cause) ? cause.details : (cause?.message ?? String(error));
-  return message.replace(/\s+/g, ' ').trim();
+  if (isGrpcServiceError(error)) return error.details.replace(/\s+/g, ' ').trim();
+  if (!(error instanceof Error)) return String(error);
+  return error.cause === undefined ? error.message.replace(/\s+/g, ' ') : describe(error.cause);
 }

@@ -20,8 +20,8 @@ export interface ClusterRunnerOptions extends ThreadRunnerOptions {
   temporal?: string;
   /** Temporal's database is kept in the same folder. */
   checkpoints: CheckpointOptions;
-  /** Hears the address as soon as nodes can join it. */
-  onListening?: (address: string) => void;
+  /** Hears the address as soon as nodes can join it, and a folder that is removed on closing. */
+  onListening?: (address: string, folder: string) => void;
 }
 
 /** A runner that maps on the nodes that join it, and reduces on threads of its own. */
@@ -38,9 +38,9 @@ export async function createClusterRunner(options: ClusterRunnerOptions): Promis
   const { Scheduler } = await importScheduler();
   const address = await coordinator.listen(wanted, access);
   try {
-    options.onListening?.(formatAddress(address));
     // Only one process can listen on a port, so no other is using this folder.
     const folder = join(options.checkpoints.folder, `cluster-${address.port}`);
+    options.onListening?.(formatAddress(address), folder);
     // The corpus is read while the server starts.
     await new Promise<unknown>((resolve, reject) => {
       const onLaunch = (): void => {

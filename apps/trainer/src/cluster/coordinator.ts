@@ -134,7 +134,7 @@ export class Coordinator implements Executor, ServiceHost {
       this.withScheduler((scheduler) => scheduler.close()),
       this.local.close(),
     ]);
-    if (this.leading) rmSync(this.leading.folder, { recursive: true, force: true });
+    if (this.leading) rmSync(this.leading.folder, { recursive: true, force: true, maxRetries: 3 });
     if (this.usage.rounds > 0) this.onStatus(`cluster: ${this.usage.toString()}`);
   }
 

@@ -4,12 +4,21 @@ import { DamagedData, pack, sharedArray, unpackStream } from '@noisy-channel/cor
 import type { CoordinatorServiceClient } from '@noisy-channel/rpc/cluster';
 import { receiveChunks, sendChunks, type Delivery } from './wire.js';
 
+type Direction = 'down' | 'up';
+
 /** The round is over, or another node was first. That is nobody's fault. */
 export class Unwanted extends Error {}
 
-/** A node's way of moving data to and from its coordinator, until `signal` ends the session. */
+/**
+ * A node's way of moving data to and from its coordinator, until `signal` ends the session. One
+ * transfer runs in each direction, so the coordinator's memory grows with nodes and not with threads.
+ */
 export class Transfers {
   private readonly calls: Set<{ cancel(): void }> = new Set();
+  private readonly last: Record<Direction, Promise<unknown>> = {
+    down: Promise.resolve(),
+    up: Promise.resolve(),
+  };
 
   constructor(
     private readonly client: CoordinatorServiceClient,
@@ -21,7 +30,24 @@ export class Transfers {
   }
 
   /** Its arrays are in shared memory, ready for the worker threads. */
-  async fetch(round: string, hash: string): Promise<unknown> {
+  fetch(round: string, hash: string): Promise<unknown> {
+    return this.inTurn('down', () => this.download(round, hash));
+  }
+
+  deliver(delivery: Delivery): Promise<void> {
+    return this.inTurn('up', () => this.upload(delivery));
+  }
+
+  private inTurn<T>(direction: Direction, transfer: () => Promise<T>): Promise<T> {
+    const result = this.last[direction].then(() => {
+      this.signal.throwIfAborted();
+      return transfer();
+    });
+    this.last[direction] = Promise.allSettled([result]).then(() => undefined);
+    return result;
+  }
+
+  private async download(round: string, hash: string): Promise<unknown> {
     const call = this.client.fetch({ round, hash });
     // Cancelling a call raises an error on it, when nothing may be reading any more.
     call.on('error', () => undefined);
@@ -41,7 +67,7 @@ export class Transfers {
     }
   }
 
-  async deliver(delivery: Delivery): Promise<void> {
+  private async upload(delivery: Delivery): Promise<void> {
     const pieces = pack(delivery);
     const answered = new AbortController();
     const accepted = await new Promise((resolve, reject) => {
