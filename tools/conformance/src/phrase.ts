@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
@@ -37,4 +37,35 @@ void test("phrase train makes Moses' phrase and reordering tables", () => {
   for (const name of ['phrase-table.gz', 'reordering-table.gz']) {
     assertSameTable(join(folder, name), join(reference, name));
   }
+});
+
+void test("Moses' tables come out of import and export as they went in", () => {
+  const [reference, system, folder] = [data('reference/moses-decode'), scratch('imported'), scratch('exported')];
+  noisy('mt', 'import', join(reference, 'moses.ini'), '-o', system);
+  noisy('mt', 'export', system, '-o', folder);
+  // A system does not keep the counts that follow the links.
+  assertSameTable(join(folder, 'phrase-table.gz'), join(reference, 'phrase-table.gz'), 4);
+  assertSameTable(join(folder, 'reordering-table.gz'), join(reference, 'reordering-table.gz'));
+});
+
+void test('an untuned Multi30k system reaches the BLEU of Moses', () => {
+  const [system, output] = [scratch('de-en'), scratch('test2016.en')];
+  noisy('mt', 'train', data('multi30k/train.de'), data('multi30k/train.en'), '-o', system, '--tokenized');
+  writeFileSync(output, noisy('mt', 'translate', system, data('multi30k/test2016.de')));
+  const printed = noisy('eval', 'bleu', data('multi30k/test2016.en'), output, '--tokenize', 'none');
+  assert.ok(Number(printed) >= 40.08, `BLEU is ${printed}`);
+});
+
+void test('a tuned system from several shards is the same file with 1, 2 and 5 threads', () => {
+  const texts = ['de', 'en'].map((language) => {
+    const lines = readFileSync(data(`multi30k/train.${language}`), 'utf8').split('\n');
+    writeFileSync(scratch(language), lines.slice(0, 6000).join('\n'));
+    return scratch(language);
+  });
+  const [one, ...others] = ['1', '2', '5'].map((threads) => {
+    const options = ['--tokenized', '--hold-out', '200', '--rounds', '1', '--threads', threads];
+    noisy('mt', 'train', ...texts, '-o', scratch('threads'), ...options);
+    return readFileSync(scratch('threads'));
+  });
+  for (const other of others) assert.ok(other.equals(one));
 });

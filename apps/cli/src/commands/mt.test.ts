@@ -85,13 +85,14 @@ test('raw text, a TSV file, a dictionary and more target text make one system', 
   ];
   const { stderr } = run(
     ...['train', write('pairs.tsv', lines(rows)), '-o', 'raw.noisy', '--threads', '1'],
-    ...['--dictionary', write('words.tsv', 'igel\thedgehog\r\n\r\n')],
+    ...['--dictionary', write('words.tsv', 'igel\thedgehog\r\n\r\nauf wieder sehen\tbye\n'), '--max-singleton-length', '1'],
     ...['--lm-text', write('more.en', 'The hedgehog sees a tree.\n')],
   );
   expect(stderr).toMatch(
     /skipped 2 of 18 pairs.*1 with an empty side \(first: pair 17\), 1 with one side/,
   );
   expect(translate('raw.noisy', 'Der igel sieht ein baum.\n')).toBe('The hedgehog sees a tree.\n');
+  expect(translate('raw.noisy', 'auf wieder sehen\n')).toBe('bye\n');
   run('tune', 'raw.noisy', 'pairs.tsv', '-o', 'raw.noisy', '--rounds', '1', '--threads', '1');
   expect(noisy(['inspect', 'raw.noisy']).stdout).toMatch(/devSource: [0-9a-f]{64}/);
 });

@@ -99,7 +99,8 @@ async function trainTable(
   runner: Runner,
 ): Promise<PhraseTable> {
   const { shards } = await trainAligner(corpus, { runner, threshold: LINK_THRESHOLD });
-  if (dictionary.source.tokens.length > 0) shards.push(runner.store.put(dictionary));
+  // Twice, so that no entry is pruned or doubted as a pair seen once.
+  if (dictionary.source.tokens.length > 0) shards.push(runner.store.put(dictionary), runner.store.put(dictionary));
   const table = await trainPhraseTable(corpus, shards, { ...options, runner });
   releaseAll(shards);
   return table;

@@ -40,7 +40,7 @@ function differences(system: TranslationSystem, escaped: boolean): string[] {
       'the word-class language model is left out, and its weight goes to the first one. Train with --without class-lm to export a system exactly.',
     system.guesser && 'Moses copies the unknown words that this system would take apart.',
     system.text &&
-      "the system takes raw text, but Moses needs this system's tokens: see noisy corpus tokenize --help.",
+      "the system takes raw text, but Moses needs tokens. Make them with noisy corpus tokenize --truecase.",
     escaped &&
       "some words have | [ ] < or >, so Moses' input must have them as &#124; &#91; &#93; &lt; &gt;.",
   ].filter((difference) => typeof difference === 'string');

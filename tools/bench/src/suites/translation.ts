@@ -26,7 +26,7 @@ class Task {
   ) {
     this.stem = bench.path('train');
     for (const language of [source, target]) {
-      const lines = this.lines(this.file('train', language)).slice(0, setting.pairs);
+      const lines = linesOf(this.bench, this.file('train', language)).slice(0, setting.pairs);
       bench.write(`train.${language}`, `${lines.join('\n')}\n`);
     }
   }
@@ -54,8 +54,8 @@ class Task {
     const metric = bleu({ tokenize: this.setting.raw ? '13a' : 'none' });
     return corpusScore(
       metric,
-      this.lines('output'),
-      this.lines(this.file(part, this.target)),
+      linesOf(this.bench, 'output'),
+      linesOf(this.bench, this.file(part, this.target)),
     ).toFixed(2);
   }
 
@@ -71,10 +71,10 @@ class Task {
   private rows(name: string, ...costs: Cost[]): Row[] {
     return costs.map((cost) => ({ name, quality: `BLEU ${this.bleu('test2016')}`, cost }));
   }
+}
 
-  private lines(file: string): string[] {
-    return this.bench.read(file).split('\n').slice(0, -1);
-  }
+function linesOf(bench: Bench, file: string): string[] {
+  return bench.read(file).split('\n').slice(0, -1);
 }
 
 function mt(bench: Bench, ...args: string[]): Cost {
@@ -175,6 +175,30 @@ export const translation: Suite = {
     bench.table('Tuned and measured on val', ['', ...columns], rows);
   },
 
+  'translation/export'(bench) {
+    const task = new Task(bench, 'de', 'en');
+    task.train('--without', 'word-guessing');
+    const cost = bench.run(bench.noisy('mt', 'export', SYSTEM, '-o', '.'));
+    bench.compare('Exporting the untuned de-en system', [{ name: 'noisy', cost }]);
+    if (!bench.has('moses2')) return;
+    const input = task.file('test2016', 'de');
+    const search = ['-search-algorithm', '1', '-cube-pruning-pop-limit', '1000'];
+    bench.run({ command: ['moses2', '-f', 'moses.ini', ...search, '-n-best-list', 'nbest', '1'], stdin: input });
+    const theirs = linesOf(bench, 'nbest').map((line) => line.split('|||').map((field) => field.trim()));
+    mt(bench, 'translate', SYSTEM, input, '--json', '--beam', '1000');
+    const ours = linesOf(bench, 'output').map((line) => JSON.parse(line) as { text: string; score: number });
+    const same = ours.map(({ text }, at) => text === theirs[at][1]);
+    const leads = ours.map(({ score }, at) => score - Number(theirs[at][3]));
+    const figures = [
+      same.filter(Boolean).length,
+      leads.filter((lead, at) => same[at] && Math.abs(lead) <= 0.001).length,
+      leads.filter((lead) => lead > 0.001).length,
+      leads.filter((lead) => lead < -0.001).length,
+    ];
+    const header = ['Same words', 'And the same total', 'Ours higher', "moses2's higher"];
+    bench.table(`moses2 on the export, ${ours.length} sentences`, header, [figures.map(String)]);
+  },
+
   'translation/hansards-full'(bench) {
     const files = (folder: string, part: string): string[] =>
       ['fr', 'en'].map((language) => bench.data(folder, `${part}.${language}`));
@@ -190,9 +214,7 @@ export const translation: Suite = {
     );
     const [source, reference] = files('hansards', 'test');
     const translating = mt(bench, 'translate', SYSTEM, source);
-    const [output, references] = ['output', reference].map((file) =>
-      bench.read(file).split('\n').slice(0, -1),
-    );
+    const [output, references] = ['output', reference].map((file) => linesOf(bench, file));
     const quality = `BLEU ${corpusScore(bleu({ tokenize: 'none' }), output, references).toFixed(2)}`;
     bench.compare('All of Hansards, untuned', [
       { name: 'training', cost: training },

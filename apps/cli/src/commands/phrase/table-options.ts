@@ -33,7 +33,7 @@ export function withTableOptions(command: Command, defaults: TableFlags): Comman
     )
     .option(
       '--max-singleton-length <words>',
-      'drop pairs seen once whose source is longer than this; 0 keeps them all',
+      `drop pairs seen once whose source is longer than this; 0 keeps them all${defaults.maxSingletonLength === undefined ? ' (default: by the size of the corpus)' : ''}`,
       integer(0),
       defaults.maxSingletonLength,
     )
