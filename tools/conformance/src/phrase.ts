@@ -40,7 +40,11 @@ void test("phrase train makes Moses' phrase and reordering tables", () => {
 });
 
 void test("Moses' tables come out of import and export as they went in", () => {
-  const [reference, system, folder] = [data('reference/moses-decode'), scratch('imported'), scratch('exported')];
+  const [reference, system, folder] = [
+    data('reference/moses-decode'),
+    scratch('imported'),
+    scratch('exported'),
+  ];
   noisy('mt', 'import', join(reference, 'moses.ini'), '-o', system);
   noisy('mt', 'export', system, '-o', folder);
   // A system does not keep the counts that follow the links.
@@ -50,7 +54,15 @@ void test("Moses' tables come out of import and export as they went in", () => {
 
 void test('an untuned Multi30k system reaches the BLEU of Moses', () => {
   const [system, output] = [scratch('de-en'), scratch('test2016.en')];
-  noisy('mt', 'train', data('multi30k/train.de'), data('multi30k/train.en'), '-o', system, '--tokenized');
+  noisy(
+    'mt',
+    'train',
+    data('multi30k/train.de'),
+    data('multi30k/train.en'),
+    '-o',
+    system,
+    '--tokenized',
+  );
   writeFileSync(output, noisy('mt', 'translate', system, data('multi30k/test2016.de')));
   const printed = noisy('eval', 'bleu', data('multi30k/test2016.en'), output, '--tokenize', 'none');
   assert.ok(Number(printed) >= 40.08, `BLEU is ${printed}`);

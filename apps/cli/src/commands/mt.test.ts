@@ -55,6 +55,13 @@ test('a tuned system is the same file with 1, 2 and 5 threads', () => {
   for (const other of others) expect(other.equals(one)).toBe(true);
 });
 
+test('pairs that were held out for tuning are in the finished system', () => {
+  const own = (word: string) => lines([...Array(12).keys()].map((at) => `${word}${at}`));
+  const files = [write('own.de', own('wort')), write('own.en', own('word'))];
+  run('train', ...files, '-o', 'own.noisy', '--tokenized', '--hold-out', '4', '--threads', '1');
+  expect(translate('own.noisy', own('wort'))).toBe(own('word'));
+});
+
 test('words that are special to Moses translate alike before and after export and import', () => {
   const text =
     'der ||| sieht ein <s>\n\nder [x] mag ein &lt;\nder 🙂 sucht ein __proto__\nder | mag ein baumhaus\n';
@@ -85,7 +92,12 @@ test('raw text, a TSV file, a dictionary and more target text make one system', 
   ];
   const { stderr } = run(
     ...['train', write('pairs.tsv', lines(rows)), '-o', 'raw.noisy', '--threads', '1'],
-    ...['--dictionary', write('words.tsv', 'igel\thedgehog\r\n\r\nauf wieder sehen\tbye\n'), '--max-singleton-length', '1'],
+    ...[
+      '--dictionary',
+      write('words.tsv', 'igel\thedgehog\r\n\r\nauf wieder sehen\tbye\n'),
+      '--max-singleton-length',
+      '1',
+    ],
     ...['--lm-text', write('more.en', 'The hedgehog sees a tree.\n')],
   );
   expect(stderr).toMatch(

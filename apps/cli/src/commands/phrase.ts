@@ -11,7 +11,7 @@ import {
 } from '@noisy-channel/phrase';
 import type { Command } from 'commander';
 import { withExample } from '../help.js';
-import { textInput } from '../io.js';
+import { textInput, warn } from '../io.js';
 import { choiceOption } from '../options.js';
 import { withRunner, withTrainingOptions, type TrainingFlags } from '../training.js';
 import { withTableOptions, type TableFlags } from './phrase/table-options.js';
@@ -61,7 +61,7 @@ async function trainTable(
       targetVocabulary: target.vocabulary,
     };
     const inputs = { source: source.hash(), target: target.hash(), links: links.hash };
-    if (forMoses) await writeMosesTables(flags.output, model);
+    if (forMoses) await writeMosesTables(flags.output, model, { onWarning: warn });
     else await savePhraseModel(flags.output, model, { options: { ...options }, inputs });
   });
 }

@@ -65,7 +65,6 @@ export interface SystemSettings {
   distortionLimit: number;
   additions: Addition[];
   table: PhraseTableOptions;
-  tuning?: { rounds: number; seed: number };
 }
 
 export function settingsOf(options: SystemOptions): SystemSettings {
@@ -98,6 +97,7 @@ export function settingsOf(options: SystemOptions): SystemSettings {
     },
     { ...PHRASE_TABLE_DEFAULTS, ...SYSTEM_DEFAULTS },
   );
-  const tuning = isTuned ? tuningOptions(options) : undefined;
-  return { tokenized, holdOut, order, distortionLimit, additions, table, tuning };
+  // Now, so that a bad value is found before the long work.
+  tuningOptions(options);
+  return { tokenized, holdOut, order, distortionLimit, additions, table };
 }

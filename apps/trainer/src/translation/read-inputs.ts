@@ -29,7 +29,7 @@ export class InputReader {
     private readonly onWarning?: (message: string) => void,
   ) {}
 
-  /** Reads the training pairs, and if they are raw, learns from them how to read the rest. */
+  /** Reads the usable training pairs, and if they are raw, learns from them how to read the rest. */
   async training(text: ParallelText, tokenized: boolean): Promise<ParallelCorpus> {
     const read = await readParallelText(text, this.store, { tokenized });
     if (!tokenized) {
@@ -38,29 +38,22 @@ export class InputReader {
         target: TextProfile.learn(read.target),
       };
     }
-    return this.prepare(read, 'source', 'target');
+    return this.usable(this.prepare(read, 'source', 'target'));
   }
 
-  /** Sets some pairs aside to tune on, and drops those that cannot be used. */
-  split(corpus: ParallelCorpus, holdOut: number): { training: ParallelCorpus; heldOut: DevPair[] } {
-    const usable = findUsablePairs(corpus, this.onWarning);
-    if (2 * holdOut > usable.length) {
-      const problem = `cannot hold out ${holdOut} of only ${usable.length} usable pairs.`;
+  /** Sets some pairs aside to tune on. */
+  holdOut(corpus: ParallelCorpus, count: number): { rest: ParallelCorpus; heldOut: DevPair[] } {
+    const all = corpus.source.lengths.map((_, pair) => pair);
+    if (2 * count > all.length) {
+      const problem = `cannot hold out ${count} of only ${all.length} usable pairs.`;
       throw new NoisyError('bad-option', `${problem} Hold out at most half.`);
     }
-    if (holdOut === 0 && usable.length === corpus.source.sentenceCount) {
-      return { training: corpus, heldOut: [] };
-    }
-    const held = spread(usable, holdOut);
-    const heldSet = new Set(held);
-    const training = this.select(
-      corpus,
-      usable.filter((pair) => !heldSet.has(pair)),
-    );
-    const heldOut = toDevPairs(this.select(corpus, held));
-    corpus.source.release();
-    corpus.target.release();
-    return { training, heldOut };
+    const held = spread(all, count);
+    const isHeld = new Set(held);
+    return {
+      rest: selectPairs(corpus, (pair) => !isHeld.has(pair), this.store),
+      heldOut: toDevPairs(this.select(corpus, held)),
+    };
   }
 
   async dev(text: ParallelText): Promise<DevPair[]> {
@@ -81,6 +74,16 @@ export class InputReader {
   async targetText(text: TextInput): Promise<Corpus> {
     const read = await readCorpus(this.profiles ? tokenizedText(text) : text, this.store);
     return this.prepareSide(read, 'target', 'lmText');
+  }
+
+  /** The corpus without the pairs that cannot be used. */
+  private usable(corpus: ParallelCorpus): ParallelCorpus {
+    const usable = findUsablePairs(corpus, this.onWarning);
+    if (usable.length === corpus.source.sentenceCount) return corpus;
+    const kept = this.select(corpus, usable);
+    corpus.source.release();
+    corpus.target.release();
+    return kept;
   }
 
   private async pairs(text: ParallelText, ...roles: [string, string]): Promise<ParallelCorpus> {

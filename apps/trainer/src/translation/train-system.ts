@@ -6,12 +6,13 @@ import { classCorpus, clusterWords, trainLanguageModel } from '@noisy-channel/lm
 import {
   trainPhraseTable,
   TranslationSystem,
+  type DevPair,
   type PhraseTable,
   type PhraseTableOptions,
   type SystemComponents,
   type SystemRecord,
 } from '@noisy-channel/phrase';
-import { dictionaryShard } from './dictionary.js';
+import { dictionaryShard, usableEntries } from './dictionary.js';
 import { firstWeights } from './first-weights.js';
 import { settingsOf, type SystemOptions, type SystemSettings } from './options.js';
 import { InputReader } from './read-inputs.js';
@@ -25,6 +26,9 @@ const CLASS_MODEL = { classes: 64, order: 7 };
 /** From this many source tokens, long pairs seen once are most of a table and add nothing. */
 const SINGLETONS = { fromTokens: 200_000, maxLength: 3 };
 
+/** Held-out pairs that are this share of the corpus are put back once the weights are known. */
+const WORTH_RETRAINING = 0.02;
+
 type LanguageModelComponent = SystemComponents['languageModels'][number];
 
 /** Trains a whole translation system from parallel text, and tunes it if there is a dev set. */
@@ -37,30 +41,38 @@ export async function trainSystem(
   try {
     // Everything is read first, so that a bad file is found before the long work.
     const reader = new InputReader(runner.store, undefined, onWarning);
-    const { training, heldOut } = reader.split(
-      await reader.training(text, settings.tokenized),
-      settings.holdOut,
-    );
-    const dev = options.dev ? await reader.dev(options.dev) : heldOut;
+    const whole = await reader.training(text, settings.tokenized);
+    const split = settings.holdOut > 0 ? reader.holdOut(whole, settings.holdOut) : undefined;
+    const dev = options.dev ? await reader.dev(options.dev) : split?.heldOut;
     const moreText = options.lmText ? [await reader.targetText(options.lmText)] : [];
     const entries = options.dictionary ? await reader.dictionary(options.dictionary) : [];
-    const dictionary = dictionaryShard(entries, training, settings.table.maxLength, onWarning);
+    const dictionary = usableEntries(entries, settings.table.maxLength, onWarning);
     if (
       options.maxSingletonLength === undefined &&
-      training.source.tokenCount >= SINGLETONS.fromTokens
+      whole.source.tokenCount >= SINGLETONS.fromTokens
     ) {
       settings.table.maxSingletonLength = SINGLETONS.maxLength;
     }
-    const components = await trainComponents(training, moreText, dictionary, settings, runner);
-    for (const corpus of [training.source, training.target, ...moreText]) corpus.release();
-    const system = TranslationSystem.create({ ...components, text: reader.profiles });
-    const { table, additions, tuning, ...plain } = settings;
-    const record = {
-      system,
+    const train = async (corpus: ParallelCorpus): Promise<TranslationSystem> => {
+      const components = await trainComponents(corpus, moreText, dictionary, settings, runner);
+      return TranslationSystem.create({ ...components, text: reader.profiles });
+    };
+    const { table, additions, ...plain } = settings;
+    let record: SystemRecord = {
+      system: await train(split?.rest ?? whole),
       options: { ...table, ...plain, additions: additions.join() },
       inputs: reader.hashes,
     };
-    return tuning ? await tuneRecord(record, dev, { ...options, runner }) : record;
+    if (dev) record = await tuneRecord(record, dev, { ...options, runner });
+    if (settings.holdOut >= WORTH_RETRAINING * whole.source.sentenceCount) {
+      record.system = (await train(whole)).withWeights(record.system.weights);
+    }
+    for (const pairs of split ? [whole, split.rest] : [whole]) {
+      pairs.source.release();
+      pairs.target.release();
+    }
+    for (const corpus of moreText) corpus.release();
+    return record;
   } finally {
     if (runner !== options.runner) await runner.close();
   }
@@ -70,12 +82,13 @@ export async function trainSystem(
 async function trainComponents(
   corpus: ParallelCorpus,
   moreText: readonly Corpus[],
-  dictionary: AlignedShard,
+  dictionary: readonly DevPair[],
   { table: tableOptions, order, distortionLimit, additions }: SystemSettings,
   runner: Runner,
 ): Promise<SystemComponents> {
+  const entries = dictionaryShard(dictionary, corpus);
   const [table, ...languageModels] = await Promise.all([
-    trainTable(corpus, dictionary, tableOptions, runner),
+    trainTable(corpus, entries, tableOptions, runner),
     ...[corpus.target, ...moreText].map(async (text): Promise<LanguageModelComponent> => ({
       model: await trainLanguageModel(text, { order, runner }),
     })),
@@ -99,8 +112,7 @@ async function trainTable(
   runner: Runner,
 ): Promise<PhraseTable> {
   const { shards } = await trainAligner(corpus, { runner, threshold: LINK_THRESHOLD });
-  // Twice, so that no entry is pruned or doubted as a pair seen once.
-  if (dictionary.source.tokens.length > 0) shards.push(runner.store.put(dictionary), runner.store.put(dictionary));
+  if (dictionary.source.tokens.length > 0) shards.push(runner.store.put(dictionary));
   const table = await trainPhraseTable(corpus, shards, { ...options, runner });
   releaseAll(shards);
   return table;

@@ -31,7 +31,7 @@ export interface MosesConfiguration {
 /** What an argument's value must match. Arguments that are not listed are refused. */
 type Arguments = Record<string, RegExp>;
 
-const [ANY, ZERO, COUNT] = [/./, /^0$/, /^\d+$/];
+const [ANY, ZERO, COUNT] = [/./, /^0$/, /^\d{1,9}$/];
 const COMMON: Arguments = { name: ANY, tuneable: ANY, verbosity: ANY, 'num-features': /^1$/ };
 const FACTORS: Arguments = { path: ANY, 'input-factor': ZERO, 'output-factor': ZERO };
 const LM: Arguments = { path: ANY, factor: ZERO, order: COUNT, 'oov-feature': /^(0|false)$/i };
@@ -107,6 +107,9 @@ function checkSections(ini: Ini): void {
   if (factor) throw factor.error('input factors other than 0 are not supported.');
 }
 
+/** Keeps every total finite. */
+const MAX_WEIGHT = 1e6;
+
 type Weights = Map<string, { line: IniLine; values: number[] }>;
 
 function readWeights(lines: IniLine[]): Weights {
@@ -114,8 +117,10 @@ function readWeights(lines: IniLine[]): Weights {
   for (const line of lines) {
     const [name, ...rest] = line.tokens.join(' ').split('=');
     const values = rest.join('=').split(' ').map(Number);
-    if (!rest[0] || !values.every(Number.isFinite)) {
-      throw line.error('a weight must read "Name= number ...".');
+    if (!rest[0] || !values.every((value) => Math.abs(value) <= MAX_WEIGHT)) {
+      throw line.error(
+        `a weight must read "Name= number ...", with numbers within ±${MAX_WEIGHT}.`,
+      );
     }
     const earlier = weights.get(name.toLowerCase())?.values ?? [];
     weights.set(name.toLowerCase(), { line, values: [...earlier, ...values] });

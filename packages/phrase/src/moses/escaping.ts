@@ -18,6 +18,9 @@ const CHARACTERS = new Map([...ENTITIES].map(([character, entity]) => [entity, c
 const SPECIAL = /[|[\]<>]|&(?=(?:amp;)*(?:#124|#91|#93|lt|gt);)/g;
 const ESCAPED = /&(?:#124|#91|#93|lt|gt);|&amp;(?=(?:amp;)*(?:#124|#91|#93|lt|gt);)/g;
 
+export const ESCAPING_WARNING =
+  "some words have | [ ] < or >, so Moses' input must have them as &#124; &#91; &#93; &lt; &gt;.";
+
 export function escapeWord(word: string): string {
   return word.replace(SPECIAL, (character) => ENTITIES.get(character) ?? character);
 }

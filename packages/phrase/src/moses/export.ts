@@ -4,7 +4,7 @@ import { arpaText, type LanguageModel } from '@noisy-channel/lm';
 import { FeatureKind, type Feature } from '@noisy-channel/schema/phrase/v1/system';
 import type { TranslationSystem } from '../system/translation-system.js';
 import { ESCAPED_COMMENT, GUESSING_COMMENT, mosesTypeOf } from './configuration.js';
-import { escapeWord, spellForMoses } from './escaping.js';
+import { escapeWord, ESCAPING_WARNING, spellForMoses } from './escaping.js';
 import { writeFolder } from './write-folder.js';
 import { MosesTableWriter } from './write-tables.js';
 
@@ -40,9 +40,8 @@ function differences(system: TranslationSystem, escaped: boolean): string[] {
       'the word-class language model is left out, and its weight goes to the first one. Train with --without class-lm to export a system exactly.',
     system.guesser && 'Moses copies the unknown words that this system would take apart.',
     system.text &&
-      "the system takes raw text, but Moses needs tokens. Make them with noisy corpus tokenize --truecase.",
-    escaped &&
-      "some words have | [ ] < or >, so Moses' input must have them as &#124; &#91; &#93; &lt; &gt;.",
+      'the system takes raw text, but Moses needs tokens. Make them with noisy corpus tokenize --truecase.',
+    escaped && ESCAPING_WARNING,
   ].filter((difference) => typeof difference === 'string');
 }
 

@@ -1,11 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { NoisyError } from '@noisy-channel/core';
 import fc from 'fast-check';
 import { Translator } from '../search/translator.js';
 import { escapeWord, unescapeText } from './escaping.js';
 import { exportMoses } from './export.js';
 import { importMoses } from './import.js';
+import { writeFolder } from './write-folder.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'noisy-moses-'));
 afterAll(() => {
@@ -85,6 +87,8 @@ test.each([
   ['[mapping]', '[drop-unknown]\n[mapping]', /\[drop-unknown\] is not supported/],
   ['First= 1 2', 'First= 1', /First has 2 scores, but \[weight\] gives it 1/],
   ['LM1= ', 'LM1= 1\nLM2= ', /a weight for LM2/],
+  ['Second= 3', 'Second= 1e308', /line 16: a weight must read/],
+  ['table-limit=0', 'table-limit=4294967296', /table-limit=4294967296 is not supported/],
   ['Second= 3', 'Second= three', /line 16: a weight must read/],
   ['path=second', 'path=absent', /absent: no such file/],
   ['0.5 0.25 |||', '0.5 |||', /first, line 1: 1 scores where 2/],
@@ -93,6 +97,66 @@ test.each([
   ['\\data\\', 'mmap lm http', /binary KenLM file/],
 ])('%j changed to %j is refused', async (from, to, message) => {
   await expect(load((text) => text.replace(from, to))).rejects.toThrow(message);
+});
+
+test('damaged files give a message for the user, or a system with finite scores', async () => {
+  const junk = [
+    '',
+    ' ',
+    '\n',
+    '|||',
+    '=',
+    '[',
+    ']',
+    '#',
+    '-',
+    '0',
+    '9'.repeat(400),
+    'NaN',
+    '1e308',
+  ];
+  const damage = fc.record({
+    file: fc.constantFrom('moses.ini', 'first', 'second', 'order'),
+    place: fc.nat(),
+    cut: fc.nat(12),
+    put: fc.constantFrom(...junk, '__proto__', 'é', '\0'),
+  });
+  const outcomes = new Set<string>();
+  await fc.assert(
+    fc.asyncProperty(damage, async ({ file, place, cut, put }) => {
+      const system = await load((text, name) => {
+        const at = place % text.length;
+        return name === file ? text.slice(0, at) + put + text.slice(at + cut) : text;
+      }).catch((error: unknown) => {
+        expect(error).toBeInstanceOf(NoisyError);
+      });
+      outcomes.add(typeof system);
+      if (system)
+        expect(isFinite(new Translator(system).translate(['a', 'b'])[0].score)).toBe(true);
+    }),
+    { numRuns: 400, seed: 1 },
+  );
+  expect(outcomes.size).toBe(2);
+});
+
+test('a huge ini file is refused', async () => {
+  await expect(load((text) => ' '.repeat(300_000) + text)).rejects.toThrow(
+    /may have \d+ characters/,
+  );
+});
+
+test('a failed export leaves no folder and no part of a file', async () => {
+  const before = readdirSync(folder);
+  const failing = (function* (): Generator<string> {
+    yield 'text';
+    throw new Error('stopped');
+  })();
+  const files: [string, Iterable<string>][] = [
+    ['whole', ['text']],
+    ['cut', failing],
+  ];
+  await expect(writeFolder(join(folder, 'new'), files)).rejects.toThrow('stopped');
+  expect(readdirSync(folder)).toEqual(before);
 });
 
 test('escaping leaves nothing special and can be undone', () => {

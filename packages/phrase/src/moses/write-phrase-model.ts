@@ -1,5 +1,5 @@
 import type { PhraseModel } from '../table/table-file.js';
-import { spellForMoses } from './escaping.js';
+import { ESCAPING_WARNING, spellForMoses } from './escaping.js';
 import { writeFolder } from './write-folder.js';
 import { MosesTableWriter } from './write-tables.js';
 
@@ -7,10 +7,13 @@ import { MosesTableWriter } from './write-tables.js';
 export async function writeMosesTables(
   folder: string,
   { table, sourceVocabulary, targetVocabulary }: PhraseModel,
+  { onWarning }: { onWarning?: (message: string) => void } = {},
 ): Promise<void> {
-  const writer = new MosesTableWriter(table, spellForMoses(sourceVocabulary, targetVocabulary));
+  const spelling = spellForMoses(sourceVocabulary, targetVocabulary);
+  const writer = new MosesTableWriter(table, spelling);
   await writeFolder(folder, [
     ['phrase-table.gz', writer.phraseTable()],
     ['reordering-table.gz', writer.reorderingTable()],
   ]);
+  if (spelling.escaped) onWarning?.(ESCAPING_WARNING);
 }

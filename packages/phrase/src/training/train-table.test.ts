@@ -10,8 +10,12 @@ interface Pair {
   links: number[][];
 }
 
-async function train(pairs: Pair[], options: Partial<PhraseTableOptions>, runner = new Runner()) {
-  const text = (line: (pair: Pair) => string[]) =>
+async function train(
+  pairs: (Omit<Pair, 'links'> & { links: (number | string)[][] })[],
+  options: Partial<PhraseTableOptions>,
+  runner = new Runner(),
+) {
+  const text = (line: (pair: (typeof pairs)[number]) => string[]) =>
     fromLines(pairs.map((pair) => line(pair).join(' ')));
   const corpus = await readParallelCorpus(
     text(({ source }) => source),
@@ -133,4 +137,21 @@ test('a table is the same however little memory there is', async () => {
 test('a link outside its pair is refused with its line', async () => {
   const pairs = [wordPair('a', 'b'), { ...wordPair('a', 'b'), links: [[0, 1]] }];
   await expect(train(pairs, {})).rejects.toThrow(/line 2: "0-1" is not a link/);
+});
+
+test('any line of links gives the pairs that it means, or a message with its line', async () => {
+  const piece = fc.constantFrom('0', '1', '2', '-', '-', ' ', '\t', '0-1', '?', '99999999999');
+  await fc.assert(
+    fc.asyncProperty(fc.string({ unit: piece, maxLength: 4 }), async (line) => {
+      const links = (line.match(/\S+/g) ?? []).map((link) => link.split('-'));
+      const isRight = links.every(
+        (ends) => ends.length === 2 && ends.every((end) => /^0*[01]$/.test(end)),
+      );
+      const pair = { ...wordPair('a b', 'x y'), links: links.map((ends) => ends.map(Number)) };
+      const training = train([wordPair('c', 'z'), { ...pair, links: [[line]] }], {});
+      if (!isRight) return expect(training).rejects.toThrow(/line 2: .* is not a link/);
+      expect((await training).rows).toHaveLength(1 + bruteForce([pair], 2).length);
+    }),
+    { numRuns: 150, seed: 1 },
+  );
 });

@@ -183,10 +183,17 @@ export const translation: Suite = {
     if (!bench.has('moses2')) return;
     const input = task.file('test2016', 'de');
     const search = ['-search-algorithm', '1', '-cube-pruning-pop-limit', '1000'];
-    bench.run({ command: ['moses2', '-f', 'moses.ini', ...search, '-n-best-list', 'nbest', '1'], stdin: input });
-    const theirs = linesOf(bench, 'nbest').map((line) => line.split('|||').map((field) => field.trim()));
+    bench.run({
+      command: ['moses2', '-f', 'moses.ini', ...search, '-n-best-list', 'nbest', '1'],
+      stdin: input,
+    });
+    const theirs = linesOf(bench, 'nbest').map((line) =>
+      line.split('|||').map((field) => field.trim()),
+    );
     mt(bench, 'translate', SYSTEM, input, '--json', '--beam', '1000');
-    const ours = linesOf(bench, 'output').map((line) => JSON.parse(line) as { text: string; score: number });
+    const ours = linesOf(bench, 'output').map(
+      (line) => JSON.parse(line) as { text: string; score: number },
+    );
     const same = ours.map(({ text }, at) => text === theirs[at][1]);
     const leads = ours.map(({ score }, at) => score - Number(theirs[at][3]));
     const figures = [

@@ -13,6 +13,7 @@ export type TableFlags = Pick<
 
 /** The options that `phrase train` and `mt train` share. */
 export function withTableOptions(command: Command, defaults: TableFlags): Command {
+  const bySize = defaults.maxSingletonLength === undefined ? ' (default: by corpus size)' : '';
   return command
     .option(
       '--max-length <words>',
@@ -33,7 +34,7 @@ export function withTableOptions(command: Command, defaults: TableFlags): Comman
     )
     .option(
       '--max-singleton-length <words>',
-      `drop pairs seen once whose source is longer than this; 0 keeps them all${defaults.maxSingletonLength === undefined ? ' (default: by the size of the corpus)' : ''}`,
+      `drop pairs seen once whose source is longer than this; 0 keeps them all${bySize}`,
       integer(0),
       defaults.maxSingletonLength,
     )
