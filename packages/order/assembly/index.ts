@@ -1,3 +1,4 @@
 export { gate, gateBackward } from './gates';
 export { multiply, transpose } from './matrices';
-export { adam, addScaled, clear, dot, mask, rectify, rectifyBackward } from './vectors';
+export { adam, addScaled, dot, mask, rectify, rectifyBackward, setScaled } from './vectors';
+export { logSoftmax } from './softmax';

@@ -9,6 +9,14 @@ export function addTo(address: i32, value: v128): void {
   v128.store(address, f32x4.add(v128.load(address), value));
 }
 
+export function setScaled(to: i32, from: i32, scale: f32, length: i32): void {
+  const factor = f32x4.splat(scale);
+  for (let at = 0; at < 4 * length; at += 32) {
+    v128.store(to + at, f32x4.mul(factor, v128.load(from + at)));
+    v128.store(to + at, f32x4.mul(factor, v128.load(from + at, 16)), 16);
+  }
+}
+
 export function addScaled(to: i32, from: i32, scale: f32, length: i32): void {
   const factor = f32x4.splat(scale);
   for (let at = 0; at < 4 * length; at += 32) {
@@ -24,7 +32,10 @@ export function dot(first: i32, second: i32, length: i32): f32 {
     low = addProduct(low, v128.load(first + at), v128.load(second + at));
     high = addProduct(high, v128.load(first + at, 16), v128.load(second + at, 16));
   }
-  const lanes = f32x4.add(low, high);
+  return sumLanes(f32x4.add(low, high));
+}
+
+export function sumLanes(lanes: v128): f32 {
   const halves = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
   return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
 }
@@ -74,8 +85,4 @@ export function adam(
 
 function blend(old: v128, latest: v128, share: f32): v128 {
   return addProduct(old, f32x4.sub(latest, old), f32x4.splat(share));
-}
-
-export function clear(values: i32, length: i32): void {
-  for (let at = values; at < values + 4 * length; at += 16) v128.store(at, f32x4.splat(0));
 }

@@ -14,9 +14,9 @@ export function featuresOf({ name, weights, part }: Component): Feature[] {
       {
         name: `${name}-sentence`,
         weight: weights[0],
-        scorer: new ContestScorer(tree, tree.sentence),
+        scorer: new ContestScorer(tree, 'sentence'),
       },
-      { name: `${name}-rest`, weight: weights[1], scorer: new ContestScorer(tree, tree.rest) },
+      { name: `${name}-rest`, weight: weights[1], scorer: new ContestScorer(tree, 'rest') },
     ];
   }
   const scorer =

@@ -21,8 +21,10 @@ export interface Ordering {
   supertags?: string[];
 }
 
-/** A search keeps something of every hypothesis, and this many fit in about a gigabyte. */
-const MAX_HYPOTHESES = 2 ** 19;
+/** A search keeps a few numbers for each word of each hypothesis. This many take a gigabyte. */
+const MAX_CELLS = 10 ** 8;
+/** The rest of a hypothesis takes as much as this many words. */
+const HYPOTHESIS_CELLS = 250;
 
 /** Puts bags of words in order. It shares the model's arrays, so make one for each thread. */
 export class Orderer {
@@ -40,8 +42,8 @@ export class Orderer {
   order(items: readonly BagItem[], options: OrderOptions = {}): Ordering[] {
     const settings = searchSettings(options);
     const bag = this.begin(items);
-    if (bag.size * settings.beam > MAX_HYPOTHESES) {
-      const widest = Math.floor(MAX_HYPOTHESES / bag.size);
+    const widest = Math.floor(MAX_CELLS / (bag.size * (bag.size + HYPOTHESIS_CELLS)));
+    if (settings.beam > widest) {
       throw new NoisyError(
         'limit',
         `a bag of ${bag.size} words allows a beam of ${widest} at most.`,

@@ -12,6 +12,9 @@ export interface Candidates {
  * last given to `begin`, and states last until the next.
  */
 export interface Scorer extends ContextModel {
+  /** Whether the beam should leave it to other features, if there are any, to choose the steps. */
+  readonly isSlow?: boolean;
+
   begin(bag: Bag): void;
 
   /** Says which states are about to be extended, for a model that works faster on many at once. */

@@ -22,7 +22,7 @@ import type { TrainingText } from './training-text.js';
 
 const ORDER = 5;
 /** Few classes see far, and many see finely. */
-const EXCHANGE_CLASSES = [48, 256];
+const EXCHANGE_CLASSES = [64, 160];
 const KERNEL_CLASSES = 200;
 
 type Syntax = Treebank & { descriptions: Description[] };

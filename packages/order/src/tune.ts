@@ -5,10 +5,9 @@ import type { OrderModel } from './order-model.js';
 import { Orderer } from './orderer.js';
 import { softmax } from './softmax.js';
 
-const X = (globalThis as any).X ?? {};
-const ROUNDS = X.trounds ?? 2;
-const BEAM = X.tbeam ?? 32;
-const NBEST = X.tnbest ?? 32;
+const ROUNDS = 2;
+const BEAM = 24;
+const NBEST = 24;
 /** A handful of weights needs no more sentences than this, nor any very long ones. */
 const MOST_SENTENCES = 2000;
 const LENGTHS = { least: 2, most: 60 };
@@ -16,7 +15,7 @@ const LENGTHS = { least: 2, most: 60 };
 const STEPS = 150;
 const STEP_SIZE = 0.05;
 /** The weights sum to one, and their scores are this many times sharper when choosing an order. */
-const SHARPNESS = X.sharp ?? 3;
+const SHARPNESS = 3;
 
 /** A sentence's orders, by their text: their features, and their matches of 2, 3 and 4 words. */
 type Pool = Record<string, { features: number[]; matches: number[] }>;

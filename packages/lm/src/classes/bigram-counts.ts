@@ -20,6 +20,7 @@ export const countBigrams: Job<CountingTypes> = {
   name: 'lm/count-bigrams',
   label: () => 'counting word pairs',
   map: (shard, { words }) => ({ statistics: [merge([occurrences(shard, words)], words)] }),
+  combine: (parts, { words }) => merge(parts, words),
   reduce({ words }) {
     let parts: Bigrams[] = [];
     let pending = 0;

@@ -67,9 +67,9 @@ export class Batch {
     const embedded = new Flow(embeddings, arena);
     const undrop = this.drop(embedded);
     const gates = network.input.apply(embeddings, arena);
-    const recurrent = arena.zeros(gates.rows, gates.columns);
+    const recurrent = arena.reserve(gates.rows, gates.columns);
     const previous = arena.zeros(gates.rows, gates.columns / 3);
-    const states = new Flow(arena.zeros(previous.rows, previous.columns), arena);
+    const states = new Flow(arena.reserve(previous.rows, previous.columns), arena);
     this.read(gates, recurrent, previous, states.values);
 
     const undropStates = this.drop(states);
@@ -96,7 +96,7 @@ export class Batch {
       );
       if (position > 0)
         kernel.addScaled(old.address, this.at(position - 1, states).address, 1, old.size);
-      this.learner.network.recurrent.addTo(fed, old);
+      this.learner.network.recurrent.write(fed, old);
       kernel.gate(own.address, fed.address, old.address, next.address, old.rows, old.columns);
     }
   }

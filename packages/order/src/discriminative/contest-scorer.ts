@@ -1,40 +1,47 @@
-import { hashPair } from '@noisy-channel/core';
+import { hashPair, type IntList } from '@noisy-channel/core';
 import type { Bag } from '../bag.js';
 import type { Candidates, Scorer } from '../scorer.js';
-import { EMPTY, type Contest, type PrefixTree } from './prefix-tree.js';
+import { EMPTY, type PrefixTree } from './prefix-tree.js';
 
 /** The log probability that each word wins one of the network's contests. A state is a prefix. */
 export class ContestScorer implements Scorer {
   readonly start: number = EMPTY;
   next: number = EMPTY;
+  private readonly rows: IntList;
 
   constructor(
     private readonly tree: PrefixTree,
-    private readonly contest: Contest,
-  ) {}
+    private readonly contest: 'sentence' | 'rest',
+  ) {
+    this.rows = contest === 'sentence' ? tree.sentenceRows : tree.restRows;
+  }
 
   begin(bag: Bag): void {
     this.tree.begin(bag);
   }
 
   prepare(states: Int32Array): void {
-    const fresh = states.filter((prefix) => !this.tree.hasRun(prefix));
-    if (fresh.length > 0) this.tree.run(Int32Array.from(new Set(fresh)));
+    this.tree.run(states);
   }
 
   preview(state: number, candidates: Candidates, from: number, to: number, weight: number): void {
+    const row = this.rowOf(state);
     const { entries, totals } = candidates;
-    for (let at = from; at < to; at++) totals[at] += weight * this.score(state, entries[at]);
+    const { floats } = this.tree;
+    for (let at = from; at < to; at++) totals[at] += weight * floats[row + entries[at]];
   }
 
   step(state: number, entry: number): number {
+    const row = this.rowOf(state);
     this.next = this.tree.extend(state, entry);
-    return this.score(state, entry);
+    return this.tree.floats[row + entry];
   }
 
+  /** With no words left, there is no contest among them. */
   finish(state: number): number {
-    const { tree } = this;
-    return this.contest === tree.rest ? 0 : this.score(state, tree.counts.length - 1);
+    if (this.contest === 'rest') return 0;
+    const row = this.rowOf(state);
+    return this.tree.floats[row + this.tree.boundary];
   }
 
   contextAfter(state: number, entry: number): number {
@@ -42,14 +49,11 @@ export class ContestScorer implements Scorer {
   }
 
   bounds(): Float64Array {
-    return new Float64Array(this.tree.counts.length);
+    return new Float64Array(this.tree.boundary + 1);
   }
 
-  private score(prefix: number, entry: number): number {
-    const { tree, contest } = this;
-    if (!tree.hasRun(prefix)) tree.run(Int32Array.of(prefix));
-    const copies = contest === tree.rest ? tree.countUnplaced(prefix, entry) : tree.counts[entry];
-    const logit = contest.keys.dotRow(entry, contest.queries.values[prefix]);
-    return logit - contest.logTotals.values[prefix] + (copies > 1 ? Math.log(copies) : 0);
+  private rowOf(prefix: number): number {
+    if (!this.tree.hasRun(prefix)) this.tree.run(Int32Array.of(prefix));
+    return this.rows.values[prefix];
   }
 }

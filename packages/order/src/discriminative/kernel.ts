@@ -4,14 +4,15 @@ import { readFileSync } from 'node:fs';
 type Kernel = Record<
   | 'adam'
   | 'addScaled'
-  | 'clear'
   | 'dot'
   | 'gate'
   | 'gateBackward'
+  | 'logSoftmax'
   | 'mask'
   | 'multiply'
   | 'rectify'
   | 'rectifyBackward'
+  | 'setScaled'
   | 'transpose',
   (...parameters: number[]) => number
 >;
@@ -24,6 +25,7 @@ declare const WebAssembly: {
 };
 
 const PAGE_BYTES = 2 ** 16;
+const SPARE_PAGES = 16;
 
 // Shared, so that growing it leaves the arrays made earlier usable.
 const memory = new WebAssembly.Memory({ initial: 1, maximum: 2 ** 15, shared: true });
@@ -56,6 +58,11 @@ export class Matrix {
 
   slice(first: number, rows: number): Matrix {
     return new Matrix(this.row(first), rows, this.columns);
+  }
+
+  /** Sets a row to a multiple of the floats at an address. */
+  setRow(index: number, from: number, scale: number = 1): void {
+    kernel.setScaled(this.row(index), from, scale, this.columns);
   }
 
   /** Adds a multiple of the floats at an address to a row. */
@@ -101,18 +108,29 @@ export class Matrix {
 export class Arena {
   /** Setting this back to an earlier value frees what was handed out since. */
   top: number = PAGE_BYTES;
+  /** All the memory. Growing replaces the array. */
+  floats: Float32Array = new Float32Array(memory.buffer);
 
-  zeros(rows: number, columns: number): Matrix {
+  /** Its content is whatever was there. */
+  reserve(rows: number, columns: number): Matrix {
     const matrix = new Matrix(this.top, rows, columns);
     this.top += 4 * matrix.size;
-    const missing = this.top - memory.buffer.byteLength;
-    if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES) + 16);
-    kernel.clear(matrix.address, matrix.size);
+    const missing = this.top - 4 * this.floats.length;
+    if (missing > 0) {
+      memory.grow(Math.ceil(missing / PAGE_BYTES) + SPARE_PAGES);
+      this.floats = new Float32Array(memory.buffer);
+    }
+    return matrix;
+  }
+
+  zeros(rows: number, columns: number): Matrix {
+    const matrix = this.reserve(rows, columns);
+    this.floats.fill(0, matrix.address / 4, this.top / 4);
     return matrix;
   }
 
   holding(values: Float32Array): Matrix {
-    const matrix = this.zeros(1, values.length);
+    const matrix = this.reserve(1, values.length);
     matrix.values.set(values);
     return matrix;
   }

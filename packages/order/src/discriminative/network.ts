@@ -14,14 +14,13 @@ export class Layer {
   }
 
   apply(inputs: Matrix, arena: Arena): Matrix {
-    const outputs = arena.zeros(inputs.rows, this.weights.columns);
-    this.addTo(outputs, inputs);
-    return outputs;
+    return this.write(arena.reserve(inputs.rows, this.weights.columns), inputs);
   }
 
-  addTo(outputs: Matrix, inputs: Matrix): void {
-    for (let row = 0; row < outputs.rows; row++) outputs.addToRow(row, this.biases.address);
+  write(outputs: Matrix, inputs: Matrix): Matrix {
+    for (let row = 0; row < outputs.rows; row++) outputs.setRow(row, this.biases.address);
     outputs.addProduct(inputs, this.weights);
+    return outputs;
   }
 }
 

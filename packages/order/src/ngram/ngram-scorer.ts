@@ -47,8 +47,8 @@ export class NGramScorer implements Scorer {
 
   step(state: number, entry: number): number {
     const { table } = this;
-    this.next = table.stateOf(this.contextAfter(state, entry));
     const cell = table.rowOf(state) + entry;
+    this.next = table.stateOf(this.contextAt(cell));
     return table.scores[cell];
   }
 
@@ -58,10 +58,7 @@ export class NGramScorer implements Scorer {
   }
 
   contextAfter(state: number, entry: number): number {
-    const { table, contextLength } = this;
-    const cell = table.rowOf(state) + entry;
-    const context = table.contexts[cell];
-    return contextLength === undefined ? context : this.model.shorten(context, contextLength);
+    return this.contextAt(this.table.rowOf(state) + entry);
   }
 
   stateOfWord(entry: number): number {
@@ -82,6 +79,12 @@ export class NGramScorer implements Scorer {
       }
     }
     return bounds;
+  }
+
+  private contextAt(cell: number): number {
+    const { table, contextLength } = this;
+    const context = table.contexts[cell];
+    return contextLength === undefined ? context : this.model.shorten(context, contextLength);
   }
 
   private idOf({ text, token, taggedToken }: Entry): number {

@@ -70,8 +70,10 @@ export class ScoreTable {
     const shorter = isSparse ? this.rowOf(this.stateOf(model.backoffState(context))) : NO_ROW;
     const row = (this.rows.values[state] = this.cells);
     this.cells += words.length;
-    this.scores = withRoom(this.scores, this.cells);
-    this.contexts = withRoom(this.contexts, this.cells);
+    if (this.cells > this.scores.length) {
+      this.scores = withRoom(this.scores, this.cells);
+      this.contexts = withRoom(this.contexts, this.cells);
+    }
     if (isSparse) this.backOff(row, context, shorter);
     else this.lookUp(row, context);
     return row;

@@ -22,12 +22,18 @@ export class BeamSearch {
   private readonly ranking: Ranking = new Ranking();
   private readonly merged: PairMap = new PairMap();
   private readonly trail: Trail = new Trail();
+  /** The indices of the features that rank the extensions. */
+  private readonly previewed: number[];
   private bag!: Bag;
   private future!: FutureCost;
   private beam: number = 0;
 
   /** The features' scorers must have begun the bag, which is not empty, before each search. */
-  constructor(private readonly features: readonly Feature[]) {}
+  constructor(private readonly features: readonly Feature[]) {
+    const all = [...features.keys()];
+    const quick = all.filter((index) => !features[index].scorer.isSlow);
+    this.previewed = quick.length > 0 ? quick : all;
+  }
 
   /** The trail is good until the next search. */
   search(bag: Bag, { beam, alternatives, shouldStop }: BeamOptions): Trail {
@@ -75,7 +81,7 @@ export class BeamSearch {
     for (let parent = 0; parent < current.size; parent++) {
       const from = extensions.size;
       this.listExtensions(parent);
-      for (let index = 0; index < features.length; index++) {
+      for (const index of this.previewed) {
         const { scorer, weight } = features[index];
         const state = current.states[index * beam + parent];
         scorer.preview(state, extensions, from, extensions.size, weight);
@@ -126,6 +132,7 @@ export class BeamSearch {
         next.coverage[2 * child] = low;
         next.coverage[2 * child + 1] = high;
         this.addChild(parent, place, entry);
+        next.surprises[child] = next.scores[child] - this.previewOf(extension);
       } else if (alternatives) this.addAlternative(extension, child);
     }
   }
@@ -159,11 +166,18 @@ export class BeamSearch {
     this.next.unusedCounts[child] = size;
   }
 
+  /** An extension's score as the previews have it, without its future cost. */
+  private previewOf(extension: number): number {
+    const { totals, parents, places } = this.extensions;
+    const future =
+      this.current.futures[parents[extension]] - this.future.entering[places[extension]];
+    return totals[extension] - future;
+  }
+
   private addAlternative(extension: number, child: number): void {
     const { current, next, extensions } = this;
     const parent = extensions.parents[extension];
-    const future = current.futures[parent] - this.future.entering[extensions.places[extension]];
-    const score = Math.min(extensions.totals[extension] - future, next.scores[child]);
+    const score = Math.min(this.previewOf(extension) + next.surprises[child], next.scores[child]);
     const gain = score - current.scores[parent];
     const entry = extensions.entries[extension];
     this.trail.join(current.nodes[parent], next.nodes[child], entry, gain);

@@ -1,9 +1,11 @@
 import { FREE, type Bag } from '../bag.js';
 import type { Feature } from '../scorer.js';
 
-const ROUNDS = 5;
+const ROUNDS = 8;
+/** Below one, the shares lean towards the best pairing of the words rather than the average. */
+const TEMPERATURE = 0.4;
 /** Keeps every pair's weight above zero. */
-const LEAST_SCORE = -200;
+const LEAST_SCORE = -50;
 
 /**
  * What a bag's words are expected to score, by place. An unfinished order can look forward to
@@ -20,18 +22,17 @@ export interface FutureCost {
  * words: one that has a likely neighbour in this bag is cheap, unless others need that neighbour.
  */
 export function futureCost(bag: Bag, features: readonly Feature[]): FutureCost {
-  const T = (globalThis as any).X?.T ?? 1;
   const pairs = pairScores(bag, features);
-  for (let at = 0; at < pairs.length; at++) pairs[at] = Math.exp(pairs[at] / T);
+  for (let at = 0; at < pairs.length; at++) pairs[at] = Math.exp(pairs[at] / TEMPERATURE);
   const copies = [...bag.copiesOf, 1];
   const size = copies.length;
   const leaving = new Float64Array(size).fill(1);
   const entering = new Float64Array(size);
-  for (let round = 0; round < ((globalThis as any).X?.rounds ?? ROUNDS); round++) {
+  for (let round = 0; round < ROUNDS; round++) {
     balance(entering, leaving, pairs, copies, 1, size);
     balance(leaving, entering, pairs, copies, size, 1);
   }
-  const toScore = (scale: number): number => -T * Math.log(scale);
+  const toScore = (scale: number): number => -TEMPERATURE * Math.log(scale);
   return { entering: entering.map(toScore), leaving: leaving.map(toScore) };
 }
 

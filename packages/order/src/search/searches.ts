@@ -21,7 +21,7 @@ const LEAST_BUDGET = 2 ** 17;
 const NGRAM_BUDGET = 2 ** 20;
 
 /** The first pass of coarse-to-fine remembers this many words. */
-const COARSE_CONTEXT = 1;
+const COARSE_CONTEXT = 2;
 /** The second follows orders whose first-pass score is within this of the best, per unit weight. */
 const FINE_BEAM = 5;
 
@@ -49,7 +49,7 @@ export class Searches {
     return this.bestOf(bag, trail.toLattice(), nbest);
   }
 
-  /** A bigram search leaves a lattice, the whole n-grams refine it, and the rest rerank it. */
+  /** A trigram search leaves a lattice, the whole n-grams refine it, and the rest rerank it. */
   'coarse-to-fine'(bag: Bag, settings: SearchSettings): Order[] {
     const { ngrams, coarse } = this;
     const { beam, nbest, shouldStop } = settings;
@@ -61,7 +61,7 @@ export class Searches {
     const weight = ngrams.reduce((sum, feature) => sum + feature.weight, 0);
     const pass = {
       model: wholeModel(ngrams),
-      beam: ((globalThis as any).X?.fine ?? FINE_BEAM) * weight,
+      beam: FINE_BEAM * weight,
     };
     const fine = coarseToFine(rough, [pass], shouldStop);
     const count = ngrams.length < this.features.length ? Math.max(nbest, beam) : nbest;
@@ -81,7 +81,7 @@ export class Searches {
       budget: this.ngrams.length < this.features.length ? LEAST_BUDGET : NGRAM_BUDGET,
       shouldStop,
     });
-    if (!optimal) return known;
+    if (!optimal || derivations.length < known.length) return known;
     const orders = derivations.map(({ labels }) => labels.flatMap((item) => space.phrases[item]));
     return this.rank(orders, true);
   }

@@ -6,6 +6,8 @@ export class Stack {
   size: number = 0;
   nodes: Int32Array = new Int32Array(0);
   scores: Float64Array = new Float64Array(0);
+  /** How much more the last step scored than its preview said. */
+  surprises: Float64Array = new Float64Array(0);
   /** The future cost of the places to come. */
   futures: Float64Array = new Float64Array(0);
   /** The place that must come next, or `FREE`. */
@@ -21,6 +23,7 @@ export class Stack {
   reserve(beam: number, items: number, features: number): void {
     this.nodes = withRoom(this.nodes, beam);
     this.scores = withRoom(this.scores, beam);
+    this.surprises = withRoom(this.surprises, beam);
     this.futures = withRoom(this.futures, beam);
     this.forced = withRoom(this.forced, beam);
     this.coverage = withRoom(this.coverage, 2 * beam);

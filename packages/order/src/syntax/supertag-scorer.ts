@@ -9,11 +9,9 @@ import { SupertagModel } from './supertag-model.js';
 
 /** How many analyses of one order are kept, and how much less likely than the best they may be. */
 const ANALYSES = 4;
-const LEAST_SHARE = 0.02;
+const LEAST_SHARE = 0.03;
 /** Counting more open arguments than this would end in a probability of zero. */
 const MOST_LEFT_OPEN = 50;
-/** The model's rows are forgotten at this size, which only a long bag reaches. */
-const MAX_CELLS = 2 ** 21;
 
 /**
  * A syntactic language model. Each order carries its own few analyses, so that the supertags of
@@ -21,6 +19,7 @@ const MAX_CELLS = 2 ** 21;
  */
 export class SupertagScorer implements Scorer {
   readonly start: number = 0;
+  readonly isSlow: boolean = true;
   next: number = 0;
   private readonly names: readonly string[];
   private readonly misfitFactor: number;
@@ -50,7 +49,7 @@ export class SupertagScorer implements Scorer {
 
   begin(bag: Bag): void {
     this.tokens = bag.entries.map(({ taggedToken }) => taggedToken);
-    for (const table of [this.model, this.stacks, this.analyses, this.children]) table.clear();
+    for (const table of [this.stacks, this.analyses, this.children]) table.clear();
     this.firstAnalyses.length = this.stepScores.length = this.lastEntries.length = 0;
     this.firstAnalyses.push(0);
     this.analyses.add(this.model.beginContext, this.stacks.start, 1, -1, -1);
@@ -63,8 +62,7 @@ export class SupertagScorer implements Scorer {
     const { entries, totals } = candidates;
     const context = model.shorten(this.analyses.contexts.values[this.firstAnalyses.values[state]]);
     for (let at = from; at < to; at++) {
-      const row = model.rowOf(context, tokens[entries[at]]);
-      totals[at] += weight * model.logTotals.values[row];
+      totals[at] += weight * model.logTotal(model.shortlist(context, tokens[entries[at]]));
     }
   }
 
@@ -125,20 +123,18 @@ export class SupertagScorer implements Scorer {
   private propose(state: number, token: number): number {
     const { analyses, proposals, stacks, model } = this;
     const first = this.firstAnalyses.values;
-    if (model.ratios.length > MAX_CELLS) model.clear();
     proposals.clear();
-    let [total, floor] = [0, 0];
+    let total = 0;
     for (let parent = first[state]; parent < first[state + 1]; parent++) {
-      const row = model.rowOf(analyses.contexts.values[parent], token);
-      const end = model.firstCells.values[row + 1];
-      for (let cell = model.firstCells.values[row]; cell < end; cell++) {
-        let share = analyses.shares.values[parent] * model.ratios.values[cell];
-        if (share < floor) continue;
-        const supertag = model.supertags.values[cell];
+      const context = analyses.contexts.values[parent];
+      const list = model.shortlist(model.shorten(context), token);
+      for (let at = model.listStarts.values[list]; at < model.listStarts.values[list + 1]; at++) {
+        const choice = model.listed.values[at];
+        const supertag = model.supertagOf[choice];
         const stack = stacks.apply(analyses.stacks.values[parent], supertag);
+        let share = analyses.shares.values[parent] * model.ratio(context, choice);
         for (let misfit = 0; misfit < stacks.misfits; misfit++) share *= this.misfitFactor;
-        proposals.add(model.contexts.values[cell], stack, share, supertag, parent);
-        floor = Math.max(floor, LEAST_SHARE * share);
+        proposals.add(model.nextContext, stack, share, supertag, parent);
         total += share;
       }
     }
