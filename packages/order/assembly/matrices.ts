@@ -15,13 +15,13 @@ export function multiply(
   columns: i32,
 ): void {
   const width = 4 * columns;
-  for (let row = 0; row < rows; row += 4) {
-    // Past the last row, the tile works on its first row again and drops the result.
-    const height = min(4, rows - row);
-    const second = height > 1 ? rowStep : 0;
-    const third = height > 2 ? 2 * rowStep : 0;
-    const fourth = height > 3 ? 3 * rowStep : 0;
-    for (let column = 0; column < width; column += 32) {
+  for (let column = 0; column < width; column += 32) {
+    for (let row = 0; row < rows; row += 4) {
+      // Past the last row, the tile works on its first row again and drops the result.
+      const height = min(4, rows - row);
+      const second = height > 1 ? rowStep : 0;
+      const third = height > 2 ? 2 * rowStep : 0;
+      const fourth = height > 3 ? 3 * rowStep : 0;
       let low0 = f32x4.splat(0);
       let low1 = low0;
       let low2 = low0;

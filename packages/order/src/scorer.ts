@@ -1,8 +1,17 @@
 import { combine, type ContextModel } from '@noisy-channel/decode';
 import type { Bag } from './bag.js';
 
-/** Entries that might come next, each with the score that it has gathered so far. */
+/** The last states of some orders that are about to be extended: the first `count` of `states`. */
+export interface Frontier {
+  states: Int32Array;
+  count: number;
+}
+
+/** Entries that might follow a frontier's orders, each with the score that it has gathered. */
 export interface Candidates {
+  size: number;
+  /** Indices in the frontier. */
+  parents: Int32Array;
   entries: Int32Array;
   totals: Float64Array;
 }
@@ -17,11 +26,11 @@ export interface Scorer extends ContextModel {
 
   begin(bag: Bag): void;
 
-  /** Says which states are about to be extended, for a model that works faster on many at once. */
-  prepare?(states: Int32Array): void;
+  /** For a model that works faster on many states at once. */
+  prepare?(frontier: Frontier): void;
 
-  /** Adds `weight` times the score of `step`, or a cheap estimate of it, to some candidates. */
-  preview(state: number, candidates: Candidates, from: number, to: number, weight: number): void;
+  /** Adds `weight` times the score of `step`, or a cheap estimate of it, to each candidate. */
+  preview(frontier: Frontier, candidates: Candidates, weight: number): void;
 
   /** A hash of what will matter most after a step. The beam merges orders that agree in it. */
   contextAfter(state: number, entry: number): number;
@@ -29,8 +38,11 @@ export interface Scorer extends ContextModel {
   /** The most that each entry can score in any order of the bag, and then the most for its end. */
   bounds(): Float64Array;
 
-  /** Only for an n-gram model, whose context is its whole state: the state of one word alone. */
-  stateOfWord?(entry: number): number;
+  /**
+   * Adds `weight` times the bigram scores of some entries to their square matrix, if the model has
+   * such scores. The entry after the bag's last stands for the sentence's bounds.
+   */
+  addPairScores?(matrix: Float64Array, entries: readonly number[], weight: number): void;
 }
 
 export interface Feature {
@@ -56,14 +68,15 @@ export function wholeModel(features: readonly Feature[]): ContextModel {
 /** One feature's unweighted score for each of some orders of the bag. */
 export function scoreOrders(scorer: Scorer, orders: readonly (readonly number[])[]): number[] {
   const states = new Int32Array(orders.length).fill(scorer.start);
+  const frontier = { states, count: orders.length };
   const scores = orders.map(() => 0);
   for (let position = 0; position < (orders.at(0)?.length ?? 0); position++) {
-    scorer.prepare?.(states);
+    scorer.prepare?.(frontier);
     orders.forEach((entries, order) => {
       scores[order] += scorer.step(states[order], entries[position]);
       states[order] = scorer.next;
     });
   }
-  scorer.prepare?.(states);
+  scorer.prepare?.(frontier);
   return scores.map((score, order) => score + scorer.finish(states[order]));
 }

@@ -1,6 +1,6 @@
 import { hashPair, type IntList } from '@noisy-channel/core';
 import type { Bag } from '../bag.js';
-import type { Candidates, Scorer } from '../scorer.js';
+import type { Candidates, Frontier, Scorer } from '../scorer.js';
 import { EMPTY, type PrefixTree } from './prefix-tree.js';
 
 /** The log probability that each word wins one of the network's contests. A state is a prefix. */
@@ -20,15 +20,18 @@ export class ContestScorer implements Scorer {
     this.tree.begin(bag);
   }
 
-  prepare(states: Int32Array): void {
-    this.tree.run(states);
+  prepare(frontier: Frontier): void {
+    this.tree.run(frontier);
   }
 
-  preview(state: number, candidates: Candidates, from: number, to: number, weight: number): void {
-    const row = this.rowOf(state);
-    const { entries, totals } = candidates;
-    const { floats } = this.tree;
-    for (let at = from; at < to; at++) totals[at] += weight * floats[row + entries[at]];
+  preview(frontier: Frontier, candidates: Candidates, weight: number): void {
+    this.tree.run(frontier);
+    const { states } = frontier;
+    const { size, parents, entries, totals } = candidates;
+    const [rows, floats] = [this.rows.values, this.tree.floats];
+    for (let at = 0; at < size; at++) {
+      totals[at] += weight * floats[rows[states[parents[at]]] + entries[at]];
+    }
   }
 
   step(state: number, entry: number): number {
@@ -53,7 +56,7 @@ export class ContestScorer implements Scorer {
   }
 
   private rowOf(prefix: number): number {
-    if (!this.tree.hasRun(prefix)) this.tree.run(Int32Array.of(prefix));
+    if (!this.tree.hasRun(prefix)) this.tree.run({ states: Int32Array.of(prefix), count: 1 });
     return this.rows.values[prefix];
   }
 }

@@ -5,10 +5,9 @@ import { Arena, kernel, Matrix } from './kernel.js';
 import { LAYER_NAMES, networkAt, type LayerName, type Network, type Sizes } from './network.js';
 import { BOUNDARY_FEATURE } from './word-features.js';
 
-const X = (globalThis as any).X ?? {};
-const WEIGHT_DECAY = X.decay ?? 0.05;
+const WEIGHT_DECAY = 0.05;
 /** An embedding is seldom touched, so it takes longer steps. */
-const EMBEDDING_RATE = X.erate ?? 2;
+const EMBEDDING_RATE = 2;
 const MASK_POOL = 2 ** 14;
 
 /** What a descent learns from, besides the sentences. All of it is plain data. */
@@ -92,7 +91,7 @@ export class Descent implements Learner {
     this.adjust(0, this.network.size, rate, WEIGHT_DECAY);
     for (const feature of this.touched) {
       const first = this.network.size + feature * embeddingSize;
-      this.adjust(first, embeddingSize, EMBEDDING_RATE * rate, X.edecay ?? WEIGHT_DECAY);
+      this.adjust(first, embeddingSize, EMBEDDING_RATE * rate, WEIGHT_DECAY);
     }
     this.touched.clear();
   }

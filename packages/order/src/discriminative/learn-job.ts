@@ -7,10 +7,9 @@ import type { Example } from './batch.js';
 import { Descent, type Setting } from './descent.js';
 import { withRivalOrders } from './rival-orders.js';
 
-const X = (globalThis as any).X ?? {};
 /** The share of training over which the rate rises to its peak. It then falls to zero. */
 const WARM_UP = 0.03;
-const BATCH_TOKENS = X.batch ?? 256;
+const BATCH_TOKENS = 256;
 /** A contest's cost grows with its sentence, so longer ones are learnt in pieces. */
 const LONGEST_PIECE = 100;
 

@@ -1,6 +1,7 @@
 import { IntList, PairMap } from '@noisy-channel/core';
 import type { ModelPart } from '@noisy-channel/schema';
 import type { Bag } from '../bag.js';
+import type { Frontier } from '../scorer.js';
 import { BagNetwork } from './bag-network.js';
 import { kernel, type Matrix } from './kernel.js';
 import { restScale } from './network.js';
@@ -33,15 +34,19 @@ export class PrefixTree {
   boundary: number = 0;
   private readonly parents: IntList = new IntList();
   private readonly children: PairMap = new PairMap();
-  /** For each prefix, the addresses of its state and of the sum of `rest` over the words it lacks. */
+  private readonly wordsLeft: IntList = new IntList();
+  /**
+   * For each prefix, the addresses of its state and, over the words that it lacks, of the sum of
+   * `rest` and of the logs of their copies.
+   */
   private readonly states: IntList = new IntList();
   private readonly restSums: IntList = new IntList();
+  private readonly rivalRows: IntList = new IntList();
   private readonly view: BagNetwork;
   private bag: Bag | undefined;
   /** The copies of each entry, and the logs of those with the boundary's. */
   private counts: Int32Array = new Int32Array(0);
   private logCounts!: Matrix;
-  private unplaced: Int32Array = new Int32Array(0);
 
   constructor(part: ModelPart) {
     this.view = new BagNetwork(part);
@@ -54,13 +59,14 @@ export class PrefixTree {
     view.begin(bag);
     this.boundary = bag.entries.length;
     this.counts = Int32Array.from(bag.entries, ({ count }) => count);
-    this.unplaced = this.counts.slice();
     this.logCounts = view.arena.reserve(1, view.restKeys.columns);
     this.logCounts.values.fill(ABSENT).set([...this.counts, 1].map(logCopies));
     this.children.clear();
     this.parents.length = this.lastEntries.length = this.states.length = 0;
     this.restSums.length = this.sentenceRows.length = this.restRows.length = 0;
+    this.rivalRows.length = this.wordsLeft.length = 0;
     this.extend(-1, this.boundary);
+    this.wordsLeft.values[EMPTY] = bag.size;
   }
 
   /** The prefix that is `parent` and then `entry`. */
@@ -70,7 +76,9 @@ export class PrefixTree {
     this.parents.push(parent);
     this.lastEntries.push(entry);
     this.states.push(NOT_RUN);
+    this.wordsLeft.push(this.wordsLeft.values[Math.max(parent, EMPTY)] - 1);
     this.restSums.push(NOT_RUN);
+    this.rivalRows.push(NOT_RUN);
     this.sentenceRows.push(NOT_RUN);
     this.restRows.push(NOT_RUN);
     return prefix;
@@ -81,14 +89,16 @@ export class PrefixTree {
   }
 
   /** Runs the network on those prefixes that are new to it. It must have run on their parents. */
-  run(prefixes: Int32Array): void {
+  run({ states, count }: Frontier): void {
     const fresh: number[] = [];
-    for (const prefix of prefixes) {
+    for (let at = 0; at < count; at++) {
+      const prefix = states[at];
       if (this.hasRun(prefix)) continue;
       this.states.values[prefix] = RUNNING;
       fresh.push(prefix);
     }
-    if (fresh.length > 0) this.runTogether(fresh);
+    const parents = this.parents.values;
+    if (fresh.length > 0) this.runTogether(fresh.sort((a, b) => parents[a] - parents[b]));
   }
 
   private runTogether(prefixes: readonly number[]): void {
@@ -98,20 +108,20 @@ export class PrefixTree {
     const sums = arena.reserve(rows, sizes.contextSize);
     const sentenceScores = arena.reserve(rows, restKeys.columns);
     const restScores = arena.reserve(rows, restKeys.columns);
+    const rivals = arena.reserve(rows, restKeys.columns);
     const kept = arena.top;
     this.read(prefixes, states);
     const contexts = arena.reserve(rows, sizes.contextSize);
     prefixes.forEach((prefix, row) => {
       this.sumRest(prefix, sums, row);
-      contexts.setRow(
-        row,
-        sums.row(row),
-        restScale(this.listRivals(prefix, restScores.row(row) / 4)),
-      );
+      this.listRivals(prefix, rivals, row);
+      restScores.setRow(row, rivals.row(row));
+      contexts.setRow(row, sums.row(row), restScale(this.wordsLeft.values[prefix]));
       contexts.addToRow(row, network.context.biases.address);
       sentenceScores.setRow(row, this.logCounts.address);
       this.states.values[prefix] = states.row(row);
       this.restSums.values[prefix] = sums.row(row);
+      this.rivalRows.values[prefix] = rivals.row(row);
       this.sentenceRows.values[prefix] = sentenceScores.row(row) / 4;
       this.restRows.values[prefix] = restScores.row(row) / 4;
     });
@@ -124,19 +134,28 @@ export class PrefixTree {
     arena.top = kept;
   }
 
-  /** Takes each prefix's last word into its parent's state. */
+  /** Takes each prefix's last word into its parent's state. Siblings come together. */
   private read(prefixes: readonly number[], states: Matrix): void {
     const { arena, network, inputs } = this.view;
-    const { rows, columns } = states;
-    const previous =
-      prefixes[0] === EMPTY ? arena.zeros(rows, columns) : arena.reserve(rows, columns);
-    const gates = arena.reserve(rows, inputs.columns);
-    prefixes.forEach((prefix, row) => {
-      gates.setRow(row, inputs.row(this.lastEntries.values[prefix]));
-      if (prefix !== EMPTY) previous.setRow(row, this.states.values[this.parents.values[prefix]]);
+    const parents = this.parents.values;
+    // The costly product is of the parent's state alone, so siblings share a row of it.
+    const isEldest = (prefix: number, at: number): boolean =>
+      at === 0 || parents[prefix] !== parents[prefixes[at - 1]];
+    const eldest = prefixes.filter(isEldest);
+    const previous = arena.reserve(eldest.length, states.columns);
+    eldest.forEach((prefix, row) => {
+      if (prefix === EMPTY) previous.values.fill(0);
+      else previous.setRow(row, this.states.values[parents[prefix]]);
     });
     const recurrent = network.recurrent.apply(previous, arena);
-    kernel.gate(gates.address, recurrent.address, previous.address, states.address, rows, columns);
+    const gates = arena.reserve(1, inputs.columns);
+    let family = -1;
+    prefixes.forEach((prefix, row) => {
+      if (isEldest(prefix, row)) family++;
+      gates.setRow(0, inputs.row(this.lastEntries.values[prefix]));
+      const [fed, old] = [recurrent.row(family), previous.row(family)];
+      kernel.gate(gates.address, fed, old, states.row(row), 1, states.columns);
+    });
   }
 
   private sumRest(prefix: number, sums: Matrix, row: number): void {
@@ -152,20 +171,18 @@ export class PrefixTree {
     sums.addToRow(row, restParts.row(this.lastEntries.values[prefix]), -1);
   }
 
-  /** Writes the log of how many copies of each entry the prefix lacks, and gives their sum. */
-  private listRivals(prefix: number, first: number): number {
-    const { unplaced, counts } = this;
+  /** Writes the log of how many copies of each entry the prefix lacks. */
+  private listRivals(prefix: number, rivals: Matrix, row: number): void {
     const { floats } = this.view.arena;
-    const [parents, lastEntries] = [this.parents.values, this.lastEntries.values];
-    for (let entry = 0; entry < counts.length; entry++) unplaced[entry] = counts[entry];
-    for (let at = prefix; at !== EMPTY; at = parents[at]) unplaced[lastEntries[at]]--;
-    let words = 0;
-    for (let column = 0; column < this.logCounts.columns; column++) {
-      const copies = column < counts.length ? unplaced[column] : 0;
-      floats[first + column] = logCopies(copies);
-      words += copies;
+    const first = rivals.row(row) / 4;
+    if (prefix === EMPTY) {
+      rivals.setRow(row, this.logCounts.address);
+      floats[first + this.boundary] = ABSENT;
+      return;
     }
-    return words;
+    rivals.setRow(row, this.rivalRows.values[this.parents.values[prefix]]);
+    const cell = first + this.lastEntries.values[prefix];
+    floats[cell] = logCopies(floats[cell] === 0 ? 0 : Math.round(Math.exp(floats[cell])) - 1);
   }
 
   /** The floats that the rows are in. Running the network may replace the array. */

@@ -3,11 +3,10 @@ import type { Orderer } from '../orderer.js';
 import { softmax } from '../softmax.js';
 import type { Example } from './batch.js';
 
-const X = (globalThis as any).X ?? {};
-const SEARCH = { beam: X.rbeam ?? 6, nbest: X.rn ?? 3 };
+const SEARCH = { beam: 6, nbest: 3 };
 /** The local objective stays on, at this weight, so that the contests remain probabilities. */
-const LOCAL_WEIGHT = X.local ?? 0.5;
-const SHARPNESS = X.rsharp ?? 0.5;
+const LOCAL_WEIGHT = 0.5;
+const SHARPNESS = 0.5;
 /** A rival with less of the probability is not worth its time. */
 const LEAST_SHARE = 0.05;
 

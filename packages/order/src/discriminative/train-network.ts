@@ -7,17 +7,16 @@ import { learnNetwork } from './learn-job.js';
 import { LAYER_NAMES, networkAt, type Sizes } from './network.js';
 import { learnFeatures } from './word-features.js';
 
-const X = (globalThis as any).X ?? {};
-const SIZES: Sizes = { embeddingSize: X.D ?? 64, stateSize: X.H ?? 96, contextSize: X.M ?? 128 };
-const DROPOUT_RATE = X.drop ?? 0.2;
+const SIZES: Sizes = { embeddingSize: 64, stateSize: 96, contextSize: 128 };
+const DROPOUT_RATE = 0.2;
 /** A word seen n times passes as unseen at the rate of this over n plus this. */
-const UNSEEN_WEIGHT = X.unseen ?? 1;
+const UNSEEN_WEIGHT = 1;
 
 /** Each shard learns alone between averagings, so fewer shards learn more from the same work. */
-const SHARD_TOKENS = { least: 20_000, most: 2 ** 22, count: X.shards ?? 2 };
+const SHARD_TOKENS = { least: 20_000, most: 2 ** 22, count: 2 };
 /** How many tokens a shard reads in a round. Rival orders go stale, so their rounds are short. */
-const LOCAL = { roundTokens: X.round ?? 50_000, peakRate: X.rate ?? 0.006 };
-const THROUGH_BEAM = { roundTokens: 10_000, peakRate: X.brate ?? 0.001 };
+const LOCAL = { roundTokens: 50_000, peakRate: 0.006 };
+const THROUGH_BEAM = { roundTokens: 10_000, peakRate: 0.001 };
 
 /** By default, training reads about this many tokens, in a number of epochs within these bounds. */
 const TOKEN_BUDGET = 3_000_000;
@@ -38,7 +37,7 @@ export function initialWeights(sizes: Sizes, features: number): Float32Array {
     const { address, size, rows } = network[name].weights;
     scatter(address / 4, size, 1 / Math.sqrt(rows));
   }
-  scatter(network.size, weights.length - network.size, X.init ?? 0.1);
+  scatter(network.size, weights.length - network.size, 0.1);
   return weights;
 }
 
@@ -67,7 +66,7 @@ export async function trainNetwork(
     { ...LOCAL, epochs },
     { ...THROUGH_BEAM, epochs: beamEpochs, search: { network, lexicon: lexicon.toPart() } },
   ];
-  let weights = X.from ?? initialWeights(SIZES, features.size);
+  let weights = initialWeights(SIZES, features.size);
   for (const { roundTokens, ...stage } of stages.filter((stage) => stage.epochs > 0)) {
     const roundsPerEpoch = Math.ceil(corpus.tokenCount / shards.length / roundTokens);
     const start = { ...stage, roundsPerEpoch, setting, weights, shards: shards.length, round: 0 };

@@ -2,7 +2,7 @@ import { LanguageModel } from '@noisy-channel/lm';
 import { arrayOf, messageOf, partOf, type ModelPart } from '@noisy-channel/schema';
 import { NGramInfo } from '@noisy-channel/schema/order/v1/order';
 import type { Bag, Entry } from '../bag.js';
-import type { Candidates, Scorer } from '../scorer.js';
+import type { Candidates, Frontier, Scorer } from '../scorer.js';
 import { ScoreTable } from './score-table.js';
 
 /** An n-gram model of words or classes. Its states are those of a {@link ScoreTable}. */
@@ -38,11 +38,12 @@ export class NGramScorer implements Scorer {
     table.stateOf(model.beginState);
   }
 
-  preview(state: number, candidates: Candidates, from: number, to: number, weight: number): void {
-    const row = this.table.rowOf(state);
-    const { entries, totals } = candidates;
+  preview(frontier: Frontier, candidates: Candidates, weight: number): void {
+    const rows = this.table.rowsOf(frontier);
+    const { size, parents, entries, totals } = candidates;
     const { scores } = this.table;
-    for (let at = from; at < to; at++) totals[at] += weight * scores[row + entries[at]];
+    for (let at = 0; at < size; at++)
+      totals[at] += weight * scores[rows[parents[at]] + entries[at]];
   }
 
   step(state: number, entry: number): number {
@@ -61,9 +62,16 @@ export class NGramScorer implements Scorer {
     return this.contextAt(this.table.rowOf(state) + entry);
   }
 
-  stateOfWord(entry: number): number {
-    this.step(this.table.stateOf(this.model.emptyState), entry);
-    return this.next;
+  addPairScores(matrix: Float64Array, entries: readonly number[], weight: number): void {
+    const { table } = this;
+    const empty = table.stateOf(this.model.emptyState);
+    let cell = 0;
+    for (const entry of entries) {
+      this.step(empty, entry);
+      const row = table.rowOf(entry === this.end ? this.start : this.next);
+      const { scores } = table;
+      for (const next of entries) matrix[cell++] += weight * scores[row + next];
+    }
   }
 
   /** Tries every word in every state that the bag's words can reach. */

@@ -1,8 +1,9 @@
 import { IntList, PairMap, withRoom } from '@noisy-channel/core';
 import type { LanguageModel } from '@noisy-channel/lm';
+import type { Frontier } from '../scorer.js';
 
 const NO_ROW = -1;
-/** A long bag's rows are forgotten at this size. */
+/** A long bag's rows are forgotten at this size, unless one frontier needs more. */
 const MAX_CELLS = 2 ** 20;
 /** Reading through this many n-grams costs about as much as looking one up. */
 const NGRAMS_PER_LOOK_UP = 6;
@@ -26,6 +27,8 @@ export class ScoreTable {
   private readonly stateContexts: IntList = new IntList();
   private readonly rows: IntList = new IntList();
   private cells: number = 0;
+  private capacity: number = MAX_CELLS;
+  private frontierRows: Int32Array = new Int32Array(0);
   /** One context, repeated for each word. */
   private repeated: Int32Array = new Int32Array(0);
 
@@ -55,11 +58,29 @@ export class ScoreTable {
   rowOf(state: number): number {
     const row = this.rows.values[state];
     if (row !== NO_ROW) return row;
-    if (this.cells > MAX_CELLS) {
-      this.rows.values.fill(NO_ROW);
-      this.cells = 0;
-    }
+    this.forgetIfFull();
     return this.addRow(state);
+  }
+
+  /** The rows of a frontier's states, all in the table at once. */
+  rowsOf({ states, count }: Frontier): Int32Array {
+    this.forgetIfFull();
+    if (count > this.frontierRows.length) this.frontierRows = new Int32Array(2 * count);
+    const rows = this.frontierRows;
+    for (let at = 0; at < count; at++) rows[at] = this.findRow(states[at]);
+    this.capacity = Math.max(MAX_CELLS, 2 * count * this.words.length);
+    return rows;
+  }
+
+  private findRow(state: number): number {
+    const row = this.rows.values[state];
+    return row === NO_ROW ? this.addRow(state) : row;
+  }
+
+  private forgetIfFull(): void {
+    if (this.cells <= this.capacity) return;
+    this.rows.values.fill(NO_ROW);
+    this.cells = 0;
   }
 
   private addRow(state: number): number {
@@ -67,7 +88,7 @@ export class ScoreTable {
     const { model, words } = this;
     const isSparse =
       context !== model.emptyState && model.ngramCount(context) < NGRAMS_PER_LOOK_UP * words.length;
-    const shorter = isSparse ? this.rowOf(this.stateOf(model.backoffState(context))) : NO_ROW;
+    const shorter = isSparse ? this.findRow(this.stateOf(model.backoffState(context))) : NO_ROW;
     const row = (this.rows.values[state] = this.cells);
     this.cells += words.length;
     if (this.cells > this.scores.length) {

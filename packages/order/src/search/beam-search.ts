@@ -2,7 +2,7 @@ import { hashPair, PairMap } from '@noisy-channel/core';
 import { FREE, type Bag } from '../bag.js';
 import type { Feature } from '../scorer.js';
 import { futureCost, type FutureCost } from './future-cost.js';
-import { Ranking } from './ranking.js';
+import { NONE, Ranking } from './ranking.js';
 import { Extensions, Stack } from './stack.js';
 import { FIRST_NODE, Trail } from './trail.js';
 
@@ -14,10 +14,23 @@ export interface BeamOptions {
   shouldStop?: () => boolean;
 }
 
+/**
+ * How far an extension may fall behind the best and stay in the beam, for weights that sum to one.
+ * At this distance, next to no best order is lost.
+ */
+function marginOf(beam: number): number {
+  return 2 + 2 * Math.log(beam);
+}
+
+/** 1 if `first` is less than `second`, and else 0. */
+function isBelow(first: number, second: number): number {
+  return (first - second) >>> 31;
+}
+
 /** Builds orders from left to right, keeping the best few of each length. It reuses its memory. */
 export class BeamSearch {
-  private current: Stack = new Stack();
-  private next: Stack = new Stack();
+  private current: Stack;
+  private next: Stack;
   private readonly extensions: Extensions = new Extensions();
   private readonly ranking: Ranking = new Ranking();
   private readonly merged: PairMap = new PairMap();
@@ -26,10 +39,11 @@ export class BeamSearch {
   private readonly previewed: number[];
   private bag!: Bag;
   private future!: FutureCost;
-  private beam: number = 0;
 
   /** The features' scorers must have begun the bag, which is not empty, before each search. */
   constructor(private readonly features: readonly Feature[]) {
+    this.current = new Stack(features.length);
+    this.next = new Stack(features.length);
     const all = [...features.keys()];
     const quick = all.filter((index) => !features[index].scorer.isSlow);
     this.previewed = quick.length > 0 ? quick : all;
@@ -38,10 +52,15 @@ export class BeamSearch {
   /** The trail is good until the next search. */
   search(bag: Bag, { beam, alternatives, shouldStop }: BeamOptions): Trail {
     this.start(bag, beam);
+    const weight = this.features.reduce((sum, feature) => sum + feature.weight, 0);
+    const margin = alternatives ? Infinity : weight * marginOf(beam);
     for (let length = 0; length < bag.size; length++) {
       this.extend();
+      this.ranking.reset(this.extensions.totals, this.extensions.size, margin);
       this.select(shouldStop?.() ? 1 : beam, alternatives);
-      [this.current, this.next] = [this.next, this.current];
+      const { current, next } = this;
+      this.current = next;
+      this.next = current;
     }
     this.finish();
     return this.trail;
@@ -50,10 +69,8 @@ export class BeamSearch {
   private start(bag: Bag, beam: number): void {
     const { current, features, trail } = this;
     this.bag = bag;
-    this.beam = beam;
     this.future = futureCost(bag, features);
-    for (const stack of [current, this.next])
-      stack.reserve(beam, bag.starts.length, features.length);
+    for (const stack of [current, this.next]) stack.reserve(beam, bag.starts.length);
     this.extensions.reserve(beam * bag.starts.length);
     trail.clear();
     current.size = 1;
@@ -64,65 +81,66 @@ export class BeamSearch {
     current.coverage.fill(0, 0, 2);
     current.unused.set(bag.starts);
     current.unusedCounts[0] = bag.starts.length;
-    features.forEach(({ scorer }, index) => (current.states[index * beam] = scorer.start));
+    features.forEach(({ scorer }, index) => (current.frontiers[index].states[0] = scorer.start));
   }
 
   private prepare(): void {
-    const { states, size } = this.current;
-    this.features.forEach(({ scorer }, index) => {
-      scorer.prepare?.(states.subarray(index * this.beam, index * this.beam + size));
-    });
-  }
-
-  private extend(): void {
-    const { current, extensions, features, beam } = this;
-    this.prepare();
-    extensions.size = 0;
-    for (let parent = 0; parent < current.size; parent++) {
-      const from = extensions.size;
-      this.listExtensions(parent);
-      for (const index of this.previewed) {
-        const { scorer, weight } = features[index];
-        const state = current.states[index * beam + parent];
-        scorer.preview(state, extensions, from, extensions.size, weight);
-      }
+    const { frontiers, size } = this.current;
+    for (let index = 0; index < frontiers.length; index++) {
+      frontiers[index].count = size;
+      this.features[index].scorer.prepare?.(frontiers[index]);
     }
   }
 
-  private listExtensions(parent: number): void {
-    const { unused, unusedCounts, forced, scores, futures } = this.current;
+  private extend(): void {
+    this.prepare();
+    this.listExtensions();
+    for (const index of this.previewed) {
+      const { scorer, weight } = this.features[index];
+      scorer.preview(this.current.frontiers[index], this.extensions, weight);
+    }
+  }
+
+  private listExtensions(): void {
+    const { size: count, unused, unusedCounts, forced, scores, futures } = this.current;
     const { entries, totals, parents, places } = this.extensions;
     const { entryAt, starts } = this.bag;
     const { entering } = this.future;
-    const outlook = scores[parent] + futures[parent];
-    const isFree = forced[parent] === FREE;
-    const row = parent * starts.length;
-    const choices = isFree ? unusedCounts[parent] : 1;
-    let size = this.extensions.size;
-    for (let choice = 0, previous = FREE; choice < choices; choice++) {
-      const place = isFree ? unused[row + choice] : forced[parent];
-      if (place === previous) continue;
-      places[size] = previous = place;
-      entries[size] = entryAt[place];
-      parents[size] = parent;
-      totals[size++] = outlook - entering[place];
+    let size = 0;
+    for (let parent = 0; parent < count; parent++) {
+      const outlook = scores[parent] + futures[parent];
+      const isFree = forced[parent] === FREE;
+      const choices = isFree ? unused : forced;
+      const first = isFree ? parent * starts.length : parent;
+      const end = first + (isFree ? unusedCounts[parent] : 1);
+      for (let at = first, previous = FREE; at < end; at++) {
+        const place = choices[at];
+        places[size] = place;
+        entries[size] = entryAt[place];
+        parents[size] = parent;
+        totals[size] = outlook - entering[place];
+        // A further copy is written over. No branch: the processor would often guess it wrong.
+        size += isBelow(previous, place);
+        previous = place;
+      }
     }
     this.extensions.size = size;
   }
 
   private select(beam: number, alternatives: boolean): void {
-    const { current, next, extensions, features, ranking, merged } = this;
-    ranking.reset(extensions.totals, extensions.size);
+    const { current, next, features, ranking, merged } = this;
+    const { parents, places, entries } = this.extensions;
     merged.clear();
     next.size = 0;
-    for (let taken = 0; taken < extensions.size && next.size < beam; taken++) {
+    while (next.size < beam) {
       const extension = ranking.take();
-      const parent = extensions.parents[extension];
-      const place = extensions.places[extension];
-      const entry = extensions.entries[extension];
+      if (extension === NONE) break;
+      const parent = parents[extension];
+      const place = places[extension];
+      const entry = entries[extension];
       let context = 0;
       for (let index = 0; index < features.length; index++) {
-        const state = current.states[index * this.beam + parent];
+        const state = current.frontiers[index].states[parent];
         context = hashPair(context, features[index].scorer.contextAfter(state, entry));
       }
       const low = (current.coverage[2 * parent] + hashPair(place, 1)) | 0;
@@ -132,19 +150,19 @@ export class BeamSearch {
         next.coverage[2 * child] = low;
         next.coverage[2 * child + 1] = high;
         this.addChild(parent, place, entry);
-        next.surprises[child] = next.scores[child] - this.previewOf(extension);
+        if (alternatives) next.surprises[child] = next.scores[child] - this.previewOf(extension);
       } else if (alternatives) this.addAlternative(extension, child);
     }
   }
 
   private addChild(parent: number, place: number, entry: number): void {
-    const { current, next, features, beam, trail, future } = this;
+    const { current, next, features, trail, future } = this;
     const child = next.size++;
     let gain = 0;
     for (let index = 0; index < features.length; index++) {
       const { scorer, weight } = features[index];
-      gain += weight * scorer.step(current.states[index * beam + parent], entry);
-      next.states[index * beam + child] = scorer.next;
+      gain += weight * scorer.step(current.frontiers[index].states[parent], entry);
+      next.frontiers[index].states[child] = scorer.next;
     }
     next.scores[child] = current.scores[parent] + gain;
     next.futures[child] = current.futures[parent] - future.entering[place] - future.leaving[place];
@@ -155,15 +173,16 @@ export class BeamSearch {
 
   /** All but one copy of `place`; a place within a phrase is not among them. */
   private copyUnused(parent: number, child: number, place: number): void {
+    const { unused: from, unusedCounts, forced } = this.current;
+    const to = this.next.unused;
     const width = this.bag.starts.length;
-    const [from, to] = [this.current.unused, this.next.unused];
-    const end = parent * width + this.current.unusedCounts[parent];
-    let size = 0;
-    for (let at = parent * width, dropped = place; at < end; at++) {
-      if (from[at] === dropped) dropped = FREE;
-      else to[child * width + size++] = from[at];
+    const isFree = forced[parent] === FREE;
+    const count = (this.next.unusedCounts[child] = unusedCounts[parent] - (isFree ? 1 : 0));
+    const lastKept = isFree ? place - 1 : this.bag.size;
+    const shift = (child - parent) * width;
+    for (let at = parent * width, end = at + count; at < end; at++) {
+      to[at + shift] = from[at + isBelow(lastKept, from[at])];
     }
-    this.next.unusedCounts[child] = size;
   }
 
   /** An extension's score as the previews have it, without its future cost. */
@@ -184,14 +203,14 @@ export class BeamSearch {
   }
 
   private finish(): void {
-    const { current, features, beam, trail } = this;
+    const { current, features, trail } = this;
     this.prepare();
     for (let last = 0; last < current.size; last++) {
-      const gain = features.reduce(
-        (sum, { scorer, weight }, index) =>
-          sum + weight * scorer.finish(current.states[index * beam + last]),
-        0,
-      );
+      let gain = 0;
+      for (let index = 0; index < features.length; index++) {
+        const { scorer, weight } = features[index];
+        gain += weight * scorer.finish(current.frontiers[index].states[last]);
+      }
       trail.end(current.nodes[last], gain, current.scores[last] + gain);
     }
   }

@@ -12,8 +12,8 @@ const LEAST_SCORE = -50;
  * `entering + leaving` for each place to come, and `leaving` for its last.
  */
 export interface FutureCost {
-  entering: Float64Array;
-  leaving: Float64Array;
+  entering: number[];
+  leaving: number[];
 }
 
 /**
@@ -22,24 +22,26 @@ export interface FutureCost {
  * words: one that has a likely neighbour in this bag is cheap, unless others need that neighbour.
  */
 export function futureCost(bag: Bag, features: readonly Feature[]): FutureCost {
-  const pairs = pairScores(bag, features);
-  for (let at = 0; at < pairs.length; at++) pairs[at] = Math.exp(pairs[at] / TEMPERATURE);
+  const pairs = pairWeights(bag, features);
   const copies = [...bag.copiesOf, 1];
+  // A word can follow only its other copies.
+  copies.forEach((count, place) => (pairs[place * copies.length + place] *= 1 - 1 / count));
   const size = copies.length;
-  const leaving = new Float64Array(size).fill(1);
-  const entering = new Float64Array(size);
+  const leaving = [...copies];
+  const entering = [...copies];
   for (let round = 0; round < ROUNDS; round++) {
     balance(entering, leaving, pairs, copies, 1, size);
     balance(leaving, entering, pairs, copies, size, 1);
   }
-  const toScore = (scale: number): number => -TEMPERATURE * Math.log(scale);
+  const toScore = (scale: number, place: number): number =>
+    -TEMPERATURE * Math.log(scale / copies[place]);
   return { entering: entering.map(toScore), leaving: leaving.map(toScore) };
 }
 
-/** Sets each of `scales` so that its line of the matrix sums to one. */
+/** Sets each of `scales` so that its line of the matrix sums to the line's copies. */
 function balance(
-  scales: Float64Array,
-  others: Float64Array,
+  scales: number[],
+  others: readonly number[],
   pairs: Float64Array,
   copies: readonly number[],
   lineStep: number,
@@ -47,36 +49,32 @@ function balance(
 ): void {
   for (let line = 0; line < scales.length; line++) {
     let sum = 0;
-    for (let other = 0; other < others.length; other++) {
-      const count = copies[other] - Number(other === line);
-      sum += count * others[other] * pairs[line * lineStep + other * cellStep];
+    for (let other = 0, at = line * lineStep; other < others.length; other++, at += cellStep) {
+      sum += others[other] * pairs[at];
     }
-    scales[line] = 1 / sum;
+    scales[line] = copies[line] / sum;
   }
 }
 
 /** A row for each place and a column for the next; the last of each is the sentence's bounds. */
-function pairScores({ entryAt, followerOf }: Bag, features: readonly Feature[]): Float64Array {
-  const places = entryAt.length;
-  const scores = new Float64Array((places + 1) ** 2);
-  const candidates = { entries: Int32Array.from(entryAt), totals: new Float64Array(places + 1) };
-  const { totals } = candidates;
-  for (let place = 0; place <= places; place++) {
-    totals.fill(0);
-    for (const { scorer, weight } of features) {
-      if (!scorer.stateOfWord) continue;
-      const state = place < places ? scorer.stateOfWord(entryAt[place]) : scorer.start;
-      scorer.preview(state, candidates, 0, places, weight);
-      totals[places] += weight * scorer.finish(state);
-    }
-    const follower = place < places ? followerOf[place] : FREE;
-    for (let next = 0; next <= places; next++) {
+function pairWeights(bag: Bag, features: readonly Feature[]): Float64Array {
+  const { followerOf } = bag;
+  const size = followerOf.length + 1;
+  const pairs = pairScores(bag, features);
+  for (let place = 0, at = 0; place < size; place++) {
+    const follower = place < followerOf.length ? followerOf[place] : FREE;
+    for (let next = 0; next < size; next++, at++) {
       const isStart = next === 0 || followerOf[next - 1] === FREE;
       const allowed = follower === FREE ? isStart : next === follower;
-      scores[place * (places + 1) + next] = allowed
-        ? Math.max(totals[next], LEAST_SCORE)
-        : -Infinity;
+      pairs[at] = allowed ? Math.exp(Math.max(pairs[at], LEAST_SCORE) / TEMPERATURE) : 0;
     }
   }
+  return pairs;
+}
+
+function pairScores({ entryAt, entries }: Bag, features: readonly Feature[]): Float64Array {
+  const columns = [...entryAt, entries.length];
+  const scores = new Float64Array(columns.length ** 2);
+  for (const { scorer, weight } of features) scorer.addPairScores?.(scores, columns, weight);
   return scores;
 }

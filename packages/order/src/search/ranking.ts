@@ -1,6 +1,4 @@
-import { withRoom } from '@noisy-channel/core';
-
-const NONE = -1;
+export const NONE = -1;
 
 /**
  * Gives the indices of some scores from the highest down, ties in their own order. The scores are
@@ -14,37 +12,49 @@ export class Ranking {
   private sorted: Int32Array = new Int32Array(0);
   private waiting: number = 0;
   private band: number = 0;
+  /** One more band takes what is outside the margin. */
+  private bands: number = 0;
 
-  reset(scores: Float64Array, count: number): void {
+  /** Ranks the first `count` scores, but for those more than `margin` below the best. */
+  reset(scores: Float64Array, count: number, margin: number): void {
+    if (count >= this.firstInBand.length) {
+      [this.firstInBand, this.nextInBand, this.sorted] = [0, 1, 2].map(
+        () => new Int32Array(2 * count),
+      );
+    }
+    const { firstInBand: first, nextInBand: next } = this;
     this.scores = scores;
-    const first = (this.firstInBand = withRoom(this.firstInBand, count).fill(NONE, 0, count));
-    const next = (this.nextInBand = withRoom(this.nextInBand, count));
-    this.sorted = withRoom(this.sorted, count);
     this.waiting = this.band = 0;
-    let [best, worst] = [scores[0], scores[0]];
-    for (let at = 1; at < count; at++) {
+    this.bands = count;
+    let best = scores[0];
+    let worst = best;
+    for (let at = 0; at < count; at++) {
+      first[at] = NONE;
       if (scores[at] > best) best = scores[at];
       if (scores[at] < worst) worst = scores[at];
     }
-    const scale = (count - 1) / (best - worst + 1e-9);
+    const scale = count / (Math.min(best - worst, margin) + 1e-9);
     for (let at = 0; at < count; at++) {
-      const band = ((best - scores[at]) * scale) | 0;
+      const band = Math.min(((best - scores[at]) * scale) | 0, count);
       next[at] = first[band];
       first[band] = at;
     }
   }
 
-  /** To be called at most once for each score. */
+  /** The next index, or {@link NONE}. */
   take(): number {
     if (this.waiting === 0) this.sortNextBand();
-    return this.sorted[--this.waiting];
+    return this.waiting === 0 ? NONE : this.sorted[--this.waiting];
   }
 
   private sortNextBand(): void {
     const { scores, sorted, firstInBand, nextInBand } = this;
-    while (firstInBand[this.band] === NONE) this.band++;
+    let { band } = this;
+    while (band < this.bands && firstInBand[band] === NONE) band++;
+    if (band === this.bands) return;
+    this.band = band + 1;
     let size = 0;
-    for (let at = firstInBand[this.band++]; at !== NONE; at = nextInBand[at]) {
+    for (let at = firstInBand[band]; at !== NONE; at = nextInBand[at]) {
       let hole = size++;
       for (; hole > 0 && scores[sorted[hole - 1]] > scores[at]; hole--) {
         sorted[hole] = sorted[hole - 1];

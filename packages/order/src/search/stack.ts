@@ -1,5 +1,5 @@
 import { withRoom } from '@noisy-channel/core';
-import type { Candidates } from '../scorer.js';
+import type { Candidates, Frontier } from '../scorer.js';
 
 /** The hypotheses that have placed the same number of words. */
 export class Stack {
@@ -17,10 +17,17 @@ export class Stack {
   /** A row for each hypothesis: the starts of the items that it has not begun. */
   unused: Int32Array = new Int32Array(0);
   unusedCounts: Int32Array = new Int32Array(0);
-  /** A row for each feature. */
-  states: Int32Array = new Int32Array(0);
+  /** One for each feature. */
+  readonly frontiers: Frontier[];
 
-  reserve(beam: number, items: number, features: number): void {
+  constructor(features: number) {
+    this.frontiers = Array.from({ length: features }, () => ({
+      states: new Int32Array(0),
+      count: 0,
+    }));
+  }
+
+  reserve(beam: number, items: number): void {
     this.nodes = withRoom(this.nodes, beam);
     this.scores = withRoom(this.scores, beam);
     this.surprises = withRoom(this.surprises, beam);
@@ -29,7 +36,7 @@ export class Stack {
     this.coverage = withRoom(this.coverage, 2 * beam);
     this.unused = withRoom(this.unused, beam * items);
     this.unusedCounts = withRoom(this.unusedCounts, beam);
-    this.states = withRoom(this.states, beam * features);
+    for (const frontier of this.frontiers) frontier.states = withRoom(frontier.states, beam);
   }
 }
 

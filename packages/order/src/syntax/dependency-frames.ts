@@ -7,6 +7,8 @@ import { SENTENCE, tree, type Frame, type Step } from './supertag.js';
  */
 const ARGUMENTS: ReadonlySet<string> = new Set(['nsubj', 'obj', 'case', 'det']);
 const MODIFIER = 'mod';
+/** The tree kernel sees this many arguments a side, so that no file can make a tree huge. */
+const MOST_COMPARED = 16;
 
 function roleOf({ head, relation }: ConlluWord): string {
   if (head === ROOT) return SENTENCE;
@@ -39,7 +41,9 @@ function toFrame(role: string, side: string, left: string[], right: string[]): F
   if (role !== MODIFIER) steps.push({ action: side === '>' ? 'offer' : 'fill', argument: role });
   for (const argument of right.toReversed()) steps.push({ action: 'want', argument });
   const chain = (label: string, names: string[]) =>
-    names.reduceRight((rest, name) => tree(label, name, rest), tree(label, 'none'));
+    names
+      .slice(0, MOST_COMPARED)
+      .reduceRight((rest, name) => tree(label, name, rest), tree(label, 'none'));
   return {
     name: [[role + side, ...left].join('\\'), ...right].join('/'),
     tree: tree(

@@ -1,27 +1,20 @@
-import { FloatList, IntList, PairMap } from '@noisy-channel/core';
 import { LanguageModel } from '@noisy-channel/lm';
 import { arrayOf, partOf, type ModelPart } from '@noisy-channel/schema';
+import { Shortlists } from './shortlists.js';
 
 /** The shortlists are forgotten at this size. */
-const MAX_CHOICES = 2 ** 20;
-/** A shortlist leaves out the choices that are less likely than this share of its total, which
- * its best choice never is. */
-const LEAST_SHARE = 0.02;
+const MAX_CHOICES = 2 ** 18;
+/** A shortlist leaves out the choices under this share of its total. The best of 20 is never one. */
+const LEAST_SHARE = 0.04;
 
 /**
  * How likely a token's supertags are in a context, over how likely they are anywhere. A choice is
- * one token's supertag. Those that suit the last summary are listed once and kept from bag to bag.
+ * one token's supertag. Those that suit a context are listed once and kept from bag to bag.
  */
 export class SupertagModel {
   readonly beginContext: number;
   readonly supertagOf: Int32Array;
-  /** The choices of all the shortlists, and where each list starts. */
-  readonly listed: IntList = new IntList();
-  readonly listStarts: IntList = new IntList();
-  /** For each shortlist, the log of the sum of all the token's ratios. */
-  private readonly logTotals: FloatList = new FloatList();
-  private readonly lists: PairMap = new PairMap();
-  private readonly ratios: FloatList = new FloatList();
+  readonly lists: Shortlists = new Shortlists();
   private readonly model: LanguageModel;
   private readonly choiceOffsets: Int32Array;
   private readonly choiceRatios: Float32Array;
@@ -36,17 +29,6 @@ export class SupertagModel {
     this.choiceRatios = arrayOf(part, 'choiceRatios', Float32Array);
     this.symbolIds = arrayOf(part, 'symbolIds', Int32Array);
     this.firstSummaries = arrayOf(part, 'firstSummaries', Int32Array);
-    this.listStarts.push(0);
-  }
-
-  /** The context after the choice that `ratio` was last asked about. */
-  get nextContext(): number {
-    return this.model.nextState;
-  }
-
-  ratio(context: number, choice: number): number {
-    const score = this.model.score(context, this.symbolIds[this.supertagOf[choice]]);
-    return Math.exp(Math.LN10 * score) * this.choiceRatios[choice];
   }
 
   /** The context after a supertag's summary. `top` is the stack's, as `topOf` gives it. */
@@ -55,25 +37,30 @@ export class SupertagModel {
     return this.model.nextState;
   }
 
-  /** The context that remembers the last summary alone. */
-  shorten(context: number): number {
-    return this.model.shorten(context, 1);
-  }
-
-  /** The number of a token's shortlist in a shortened context. It is good until the next call. */
+  /** The number of a token's shortlist. It is good until the next call. */
   shortlist(context: number, token: number): number {
-    if (this.listed.length > MAX_CHOICES) {
-      this.lists.clear();
-      this.listed.length = this.logTotals.length = 0;
-      this.listStarts.length = 1;
+    const { lists } = this;
+    const known = lists.numbers.get(context, token);
+    if (known >= 0) return known;
+    if (lists.choices.length > MAX_CHOICES) lists.clear();
+    const short = this.model.shorten(context, 1);
+    if (short === context) {
+      const offsets = this.choiceOffsets;
+      for (let at = offsets[token]; at < offsets[token + 1]; at++) this.addChoice(context, at);
+    } else {
+      // Only the choices that suit the last summary are worth looking up in a longer context.
+      const list = this.shortlist(short, token);
+      for (let at = lists.starts.values[list]; at < lists.starts.values[list + 1]; at++) {
+        this.addChoice(context, lists.choices.values[at]);
+      }
     }
-    const list = this.lists.getOrAdd(context, token, this.logTotals.length);
-    if (list === this.logTotals.length) this.addList(context, token);
-    return list;
+    return lists.close(context, token, LEAST_SHARE);
   }
 
-  logTotal(list: number): number {
-    return this.logTotals.values[list];
+  /** The log of the sum of the token's ratios, going by the last summary alone. */
+  estimate(context: number, token: number): number {
+    const list = this.shortlist(this.model.shorten(context, 1), token);
+    return this.lists.logTotals.values[list];
   }
 
   endProbability(context: number): number {
@@ -88,19 +75,10 @@ export class SupertagModel {
     );
   }
 
-  private addList(context: number, token: number): void {
-    const { ratios } = this;
-    const first = this.choiceOffsets[token];
-    let total = (ratios.length = 0);
-    for (let choice = first; choice < this.choiceOffsets[token + 1]; choice++) {
-      const ratio = this.ratio(context, choice);
-      ratios.push(ratio);
-      total += ratio;
-    }
-    for (let at = 0; at < ratios.length; at++) {
-      if (ratios.values[at] >= LEAST_SHARE * total) this.listed.push(first + at);
-    }
-    this.listStarts.push(this.listed.length);
-    this.logTotals.push(Math.log(total));
+  private addChoice(context: number, choice: number): void {
+    const { model } = this;
+    const score = model.score(context, this.symbolIds[this.supertagOf[choice]]);
+    const ratio = Math.exp(Math.LN10 * score) * this.choiceRatios[choice];
+    this.lists.add(choice, ratio, model.nextState);
   }
 }

@@ -2,14 +2,14 @@ import { FloatList, hashPair, IntList, PairMap } from '@noisy-channel/core';
 import { arrayOf, messageOf, type ModelPart } from '@noisy-channel/schema';
 import { SupertagInfo } from '@noisy-channel/schema/order/v1/order';
 import type { Bag } from '../bag.js';
-import type { Candidates, Scorer } from '../scorer.js';
+import type { Candidates, Frontier, Scorer } from '../scorer.js';
 import { Analyses } from './analyses.js';
 import { ArgumentStacks } from './argument-stack.js';
 import { SupertagModel } from './supertag-model.js';
 
 /** How many analyses of one order are kept, and how much less likely than the best they may be. */
-const ANALYSES = 4;
-const LEAST_SHARE = 0.03;
+const ANALYSES = 3;
+const LEAST_SHARE = 0.05;
 /** Counting more open arguments than this would end in a probability of zero. */
 const MOST_LEFT_OPEN = 50;
 
@@ -57,12 +57,12 @@ export class SupertagScorer implements Scorer {
   }
 
   /** Goes by the best analysis's last summary alone, and overlooks misfits. */
-  preview(state: number, candidates: Candidates, from: number, to: number, weight: number): void {
-    const { model, tokens } = this;
-    const { entries, totals } = candidates;
-    const context = model.shorten(this.analyses.contexts.values[this.firstAnalyses.values[state]]);
-    for (let at = from; at < to; at++) {
-      totals[at] += weight * model.logTotal(model.shortlist(context, tokens[entries[at]]));
+  preview({ states }: Frontier, candidates: Candidates, weight: number): void {
+    const { model, tokens, analyses, firstAnalyses } = this;
+    const { size, parents, entries, totals } = candidates;
+    for (let at = 0; at < size; at++) {
+      const context = analyses.contexts.values[firstAnalyses.values[states[parents[at]]]];
+      totals[at] += weight * model.estimate(context, tokens[entries[at]]);
     }
   }
 
@@ -126,15 +126,14 @@ export class SupertagScorer implements Scorer {
     proposals.clear();
     let total = 0;
     for (let parent = first[state]; parent < first[state + 1]; parent++) {
-      const context = analyses.contexts.values[parent];
-      const list = model.shortlist(model.shorten(context), token);
-      for (let at = model.listStarts.values[list]; at < model.listStarts.values[list + 1]; at++) {
-        const choice = model.listed.values[at];
-        const supertag = model.supertagOf[choice];
+      const list = model.shortlist(analyses.contexts.values[parent], token);
+      const { starts, choices, ratios, nextContexts } = model.lists;
+      for (let at = starts.values[list]; at < starts.values[list + 1]; at++) {
+        const supertag = model.supertagOf[choices.values[at]];
         const stack = stacks.apply(analyses.stacks.values[parent], supertag);
-        let share = analyses.shares.values[parent] * model.ratio(context, choice);
+        let share = analyses.shares.values[parent] * ratios.values[at];
         for (let misfit = 0; misfit < stacks.misfits; misfit++) share *= this.misfitFactor;
-        proposals.add(model.nextContext, stack, share, supertag, parent);
+        proposals.add(nextContexts.values[at], stack, share, supertag, parent);
         total += share;
       }
     }
