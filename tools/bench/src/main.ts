@@ -6,6 +6,7 @@ import { Bench, type Suite } from './bench.js';
 import { lm } from './suites/lm.js';
 import { search } from './suites/search.js';
 import { cluster } from './suites/cluster.js';
+import { ordering } from './suites/ordering.js';
 import { server } from './suites/server.js';
 import { translation } from './suites/translation.js';
 
@@ -14,6 +15,7 @@ const SUITES: Suite[] = [
   lm,
   search,
   cluster,
+  ordering,
   server,
   translation,
 ];

@@ -1,5 +1,6 @@
 // Each module registers its checks with node:test.
 import './lm.js';
 import './metrics.js';
+import './order.js';
 import './phrase.js';
 import './search.js';
