@@ -4,3 +4,5 @@ import './metrics.js';
 import './order.js';
 import './phrase.js';
 import './search.js';
+import './docs/examples.js';
+import './docs/links.js';
