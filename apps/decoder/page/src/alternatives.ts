@@ -27,22 +27,40 @@ export function showResults<T extends Result>(
     );
     rows.forEach((row, index) => (row.ariaCurrent = String(results[index] === chosen)));
   };
-  const rows = results.map((result) => {
+  const features = results[0].features.map(({ name }, index) => ({
+    name: name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '),
+    cells: results.map((result) => formatValues(result.features[index].values)),
+  }));
+  // Only what tells the results apart gets a column, so that the table fits the page.
+  const differing = features.filter(({ cells }) => new Set(cells).size > 1);
+  const shared = features.filter((feature) => !differing.includes(feature));
+  const rows = results.map((result, rank) => {
     const button = element('button', { dir: 'auto' }, result.text);
     button.onclick = (): void => {
       choose(result);
     };
-    const numbers = [[result.score], ...result.features.map(({ values }) => values)];
-    const cells = numbers.map((values) =>
-      values.map((value) => String(Number(value.toFixed(2)))).join(', '),
-    );
-    return element('tr', {}, ...[button, ...cells].map((cell) => element('td', {}, cell)));
+    const cells = [
+      button,
+      formatValues([result.score]),
+      ...differing.map(({ cells }) => cells[rank]),
+    ];
+    return element('tr', {}, ...cells.map((cell) => element('td', {}, cell)));
   });
   choose(results[0]);
-  const names = [title, 'Score', ...results[0].features.map(({ name }) => name)];
+  const names = [title, 'Score', ...differing.map(({ name }) => name)];
   const head = element('tr', {}, ...names.map((name) => element('th', {}, name)));
+  const sharedNote = shared.map(({ name, cells }) => `${name}: ${cells[0]}`).join('; ');
   return [
     section(title, detail),
-    section('Alternatives and their features', element('table', {}, head, ...rows)),
+    section(
+      'Alternatives and their features',
+      element('table', {}, head, ...rows),
+      note(sharedNote && `The same for all. ${sharedNote}`),
+    ),
   ];
+}
+
+/** With a true minus sign, after which no line breaks. */
+function formatValues(values: number[]): string {
+  return values.map((value) => String(Number(value.toFixed(2))).replace('-', '−')).join(' ');
 }

@@ -1,9 +1,17 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { noisy, scratch } from '../harness.js';
 import { writeSamples } from '../samples.js';
 
 export function sample(name: string): string {
   return join(scratch('served'), name);
+}
+
+/** A file with the start of a sample. */
+export function firstLines(name: string, count: number): string {
+  const path = `${sample(name)}.start`;
+  writeFileSync(path, readFileSync(sample(name), 'utf8').split('\n', count).join('\n'));
+  return path;
 }
 
 let trained: string[] | undefined;
