@@ -1,8 +1,11 @@
+import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { withExample } from './help.js';
+import { addSubcommands, type Subcommands } from './subcommands.js';
 
 interface CommandModule {
   define(command: Command): void;
+  subcommands?: Subcommands;
 }
 
 /** Only the command that runs is loaded, so a small job does not wait for the others' imports. */
@@ -21,16 +24,23 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
 ];
 
 async function run(args: string[]): Promise<void> {
+  const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
   const program = withExample(
     new Command('noisy')
-      .description('Statistical language models, word alignment and translation.')
+      .description(
+        'Statistical language models, word alignment, translation and speech recognition.',
+      )
+      .version(version)
       .exitOverride(),
     'noisy mt train train.de train.en -o de-en.noisy --tokenized',
   );
-  const wanted = args[0] === 'help' ? args[1] : args[0];
+  const [wanted, wantedBelow] = args[0] === 'help' ? [args[1]] : args;
   for (const [name, summary, load] of COMMANDS) {
     const command = program.command(name).summary(summary);
-    if (name === wanted) (await load()).define(command);
+    if (name !== wanted) continue;
+    const loaded = await load();
+    loaded.define(command);
+    await addSubcommands(command, loaded.subcommands ?? {}, wantedBelow);
   }
   await program.parseAsync(args, { from: 'user' });
 }

@@ -3,9 +3,12 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { NOISY } from '@noisy-channel/launch';
 
 export { NOISY };
+
+export const REPOSITORY: string = fileURLToPath(new URL('../../../', import.meta.url));
 
 const folder = mkdtempSync(join(tmpdir(), 'noisy-conformance-'));
 process.on('exit', () => {

@@ -1,10 +1,6 @@
 import type { Command } from 'commander';
 import { withExample } from '../help.js';
-import { defineAlign } from './asr/align.js';
-import { defineBuild } from './asr/build.js';
-import { defineFeatures } from './asr/features.js';
-import { defineTrain } from './asr/train.js';
-import { defineTranscribe } from './asr/transcribe.js';
+import type { Subcommands } from '../subcommands.js';
 
 export function define(command: Command): void {
   withExample(
@@ -12,9 +8,12 @@ export function define(command: Command): void {
     'noisy asr train data/train --lexicon lexicon.txt -o speech.noisy',
     'noisy asr transcribe speech.noisy recording.wav',
   ).description('Train speech recognisers, and turn recordings into text.');
-  defineTrain(command.command('train'));
-  defineBuild(command.command('build'));
-  defineTranscribe(command.command('transcribe'));
-  defineAlign(command.command('align'));
-  defineFeatures(command.command('features'));
 }
+
+export const subcommands: Subcommands = {
+  train: async () => (await import('./asr/train.js')).defineTrain,
+  build: async () => (await import('./asr/build.js')).defineBuild,
+  transcribe: async () => (await import('./asr/transcribe.js')).defineTranscribe,
+  align: async () => (await import('./asr/align.js')).defineAlign,
+  features: async () => (await import('./asr/features.js')).defineFeatures,
+};

@@ -1,10 +1,6 @@
 import type { Command } from 'commander';
 import { withExample } from '../help.js';
-import { defineCluster } from './lm/cluster.js';
-import { defineConvert, defineMix, definePrune } from './lm/convert.js';
-import { definePredict, defineSample } from './lm/generate.js';
-import { definePerplexity, defineScore } from './lm/score.js';
-import { defineTrain } from './lm/train.js';
+import type { Subcommands } from '../subcommands.js';
 
 export function define(command: Command): void {
   withExample(
@@ -12,13 +8,16 @@ export function define(command: Command): void {
     'noisy lm train train.txt -o english.noisy',
     'noisy lm perplexity english.noisy test.txt',
   );
-  defineTrain(command.command('train'));
-  defineScore(command.command('score'));
-  definePerplexity(command.command('perplexity'));
-  definePredict(command.command('predict'));
-  defineSample(command.command('sample'));
-  defineConvert(command.command('convert'));
-  definePrune(command.command('prune'));
-  defineMix(command.command('mix'));
-  defineCluster(command.command('cluster'));
 }
+
+export const subcommands: Subcommands = {
+  train: async () => (await import('./lm/train.js')).defineTrain,
+  score: async () => (await import('./lm/score.js')).defineScore,
+  perplexity: async () => (await import('./lm/score.js')).definePerplexity,
+  predict: async () => (await import('./lm/generate.js')).definePredict,
+  sample: async () => (await import('./lm/generate.js')).defineSample,
+  convert: async () => (await import('./lm/convert.js')).defineConvert,
+  prune: async () => (await import('./lm/convert.js')).definePrune,
+  mix: async () => (await import('./lm/convert.js')).defineMix,
+  cluster: async () => (await import('./lm/cluster.js')).defineCluster,
+};

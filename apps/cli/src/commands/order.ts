@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { withExample } from '../help.js';
-import { defineRun } from './order/run.js';
-import { defineTrain } from './order/train.js';
+import type { Subcommands } from '../subcommands.js';
 
 export function define(command: Command): void {
   withExample(
@@ -9,6 +8,9 @@ export function define(command: Command): void {
     'noisy order train train.conllu -o english.noisy --dev dev.conllu --lowercase',
     'noisy order run english.noisy bags.txt',
   ).description('Recover sentences from their bags of words.');
-  defineTrain(command.command('train'));
-  defineRun(command.command('run'));
 }
+
+export const subcommands: Subcommands = {
+  train: async () => (await import('./order/train.js')).defineTrain,
+  run: async () => (await import('./order/run.js')).defineRun,
+};

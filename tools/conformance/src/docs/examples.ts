@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
-import { scratch } from '../harness.js';
+import { REPOSITORY, scratch } from '../harness.js';
 import { writeSamples } from '../samples.js';
-import { readPages, REPOSITORY, type Block } from './pages.js';
+import { readPages, type Block } from './pages.js';
 
 /** Blocks in any other language are outputs, or need peers or other machines. */
 const INTERPRETERS: Record<string, { command: string[]; file: string } | undefined> = {

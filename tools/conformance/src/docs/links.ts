@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { readPages, REPOSITORY, type Page } from './pages.js';
+import { REPOSITORY } from '../harness.js';
+import { readPages, type Page } from './pages.js';
 
 /** The anchors that GitHub gives a page's headings. */
 function anchorsOf({ prose }: Page): string[] {

@@ -1,9 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-
-export const REPOSITORY: string = fileURLToPath(new URL('../../../../', import.meta.url));
+import { REPOSITORY } from '../harness.js';
 
 export interface Block {
   language: string;

@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+import '@noisy-channel/cli/bin/noisy.js';

@@ -1,0 +1,1 @@
+export * from '@noisy-channel/decode';
