@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BinaryReader } from '@bufbuild/protobuf/wire';
 import { NoisyError } from '@noisy-channel/core';
+import { fuzz } from '@noisy-channel/core/testing/fuzz';
 import { CHUNK_BYTES, MAGIC } from './format.js';
 import { VocabularyInfo } from './generated/noisy/corpus/v1/vocabulary.js';
 import { FileRecord } from './generated/noisy/model/v1/file.js';
@@ -118,5 +119,14 @@ test('inspection decodes messages from the schemas alone', async () => {
     bytes: 8,
     arrays: { weights: { type: 'float32', length: 2 } },
     parts: { child: { fields: { words: 2 } } },
+  });
+});
+
+test('a file with pieces cut, repeated or overwritten never loads as another model', async () => {
+  const whole = await bytesOf(model);
+  const expected = readModel(path);
+  await fuzz(whole, (bytes) => {
+    writeFileSync(path, bytes);
+    expect(readModel(path)).toEqual(expected);
   });
 });
