@@ -1,5 +1,5 @@
 import { IntList, PairMap } from '@noisy-channel/core';
-import type { ContextModel } from './context-model.js';
+import { stepAll, Steps, type ContextModel } from './context-model.js';
 
 /**
  * The sum of several models, as one. It numbers the combinations of states that it meets, so make
@@ -16,6 +16,7 @@ class ContextPair implements ContextModel {
   private readonly numbers: PairMap = new PairMap(1024);
   /** The two models' states, in turn. */
   private readonly states: IntList = new IntList();
+  private readonly secondSteps: Steps = new Steps();
 
   constructor(
     private readonly first: ContextModel,
@@ -30,6 +31,23 @@ class ContextPair implements ContextModel {
     const score = first.step(states[2 * state], label) + second.step(states[2 * state + 1], label);
     this.next = this.numberOf(first.next, second.next);
     return score;
+  }
+
+  stepAll(steps: Steps): void {
+    const { secondSteps } = this;
+    const { count, states, labels, scores } = steps;
+    const pairs = this.states.values;
+    secondSteps.clear(count);
+    for (let at = 0; at < count; at++) {
+      secondSteps.add(pairs[2 * states[at] + 1], labels[at]);
+      states[at] = pairs[2 * states[at]];
+    }
+    stepAll(this.first, steps);
+    stepAll(this.second, secondSteps);
+    for (let at = 0; at < count; at++) {
+      scores[at] += secondSteps.scores[at];
+      states[at] = this.numberOf(states[at], secondSteps.states[at]);
+    }
   }
 
   finish(state: number): number {

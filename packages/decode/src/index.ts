@@ -7,7 +7,7 @@ export {
   type SearchSpace,
 } from './a-star.js';
 export { combine } from './combined-context.js';
-export type { ContextModel } from './context-model.js';
+export { stepAll, Steps, type ContextModel } from './context-model.js';
 export { toDot, toOpenFst, type LabelText } from './formats.js';
 export { goalOf, HypergraphBuilder, NO_LABEL, tailOf, type Hypergraph } from './hypergraph.js';
 export { edgePosteriors, inside, insideOutside, type InsideOutside } from './inside-outside.js';

@@ -1,181 +1,239 @@
 import { FloatList, IntList, withRoom } from '@noisy-channel/core';
-import type { ContextModel } from '@noisy-channel/decode';
-import { COMPLETE, type Coverages } from './coverages.js';
+import { stepAll, Steps, type ContextModel } from '@noisy-channel/decode';
+import { COMPLETE, JUMP, STAY, STOP } from './moves.js';
 import type { OptionTable } from './option-table.js';
 
-/** A move, with the coverage that it may add, takes about as much memory as this many scores. */
-const SCORES_PER_MOVE = 16;
-const NONE = -1;
-
-/** For each span, the options that take part: `counts[span]` of them, from `firsts[span]` on. */
-export interface Choice {
-  readonly firsts: Int32Array;
-  readonly counts: Int32Array;
-}
+const BYTES_PER_COVERAGE = 4;
+const BYTES_PER_MOVE = 17;
+const BYTES_PER_PAIR = 12;
+/** The loop over masks polls `shouldStop` when the mask has none of these bits. */
+const POLL_MASK = 15;
+/** About how many pairs the language models get at once. */
+const BATCH = 256;
 
 /**
  * Exact outside scores in a coarse search space, where the language models remember only the last
  * phrase. Every order that the distortion limit allows is there, with its true distortion and
- * reordering scores. A place in it is a move with one of its span's chosen options.
+ * reordering scores. The options that take part are called items, and a move takes one item.
  *
- * The space is never stored as a hypergraph: it has hundreds of times more edges than distinct
- * weights, which depend only on a pair of options.
+ * Only the words within the limit of the first gap can be translated ahead of it, so a coverage is
+ * the number of words from that gap on, shifted, less a mask of those that are done. Every move
+ * then leads to a lower number, and one sweep with no hashing scores them all. The space is never
+ * stored as a hypergraph: it has far more edges than weights, which depend only on a pair of items.
  */
 export class CoarsePass {
-  /** A move's places follow each other, from its `firstPlace` on. */
-  firstPlace: Int32Array = new Int32Array(0);
-  /** For each place, the best score of the rest of a translation. */
-  readonly outside: FloatList = new FloatList();
-  /** Matrices, each with the scores of one span's options after those of another. */
-  readonly pairScores: FloatList = new FloatList();
-  /** Where the matrix of two spans starts: see `matrixOf`. */
-  private matrices: Int32Array = new Int32Array(0);
-  /** For each span, the spans within a jump run from its `nearest` up to its `furthest`. */
-  private readonly nearest: IntList = new IntList();
-  private readonly furthest: IntList = new IntList();
-  private readonly firstSlots: IntList = new IntList();
-  /** The coverages with the same number of words done form a chain. */
-  private latestInStack: Int32Array = new Int32Array(0);
-  private readonly earlierInStack: IntList = new IntList();
+  /** A coverage's moves run from its `firstMoves` up to that of the next, by rising item. */
+  firstMoves: Int32Array = new Int32Array(0);
+  /** For each move: its item, the coverage that it leads to, the best score after it, and its exit. */
+  items: Int32Array = new Int32Array(0);
+  results: Int32Array = new Int32Array(0);
+  outside: Float64Array = new Float64Array(0);
+  exits: Uint8Array = new Uint8Array(0);
+  /** At `rows[item] + next`: all that `next` scores after `item`, and the models' gain in that. */
+  rows: Int32Array = new Int32Array(0);
+  pairScores: Float64Array = new Float64Array(0);
+  pairGains: Float32Array = new Float32Array(0);
+  /** The items within a jump of an item's end run from its `nearest` up to its `tooFar`. */
+  private nearest: Int32Array = new Int32Array(0);
+  tooFar: Int32Array = new Int32Array(0);
+  private moveCount: number = 0;
+  private maskBits: number = 0;
+  private starts: Int32Array = new Int32Array(0);
+  private ends: Int32Array = new Int32Array(0);
+  /** For each position, the first item that starts there or later. */
+  private firstItems: Int32Array = new Int32Array(0);
+  /** For each item, the score of ending the sentence with it. */
+  private readonly finishes: FloatList = new FloatList();
+  /** The items within reach of the current first gap, each followed by the mask of its words. */
+  private readonly window: IntList = new IntList();
+  private readonly steps: Steps = new Steps();
 
-  constructor(
-    private readonly options: OptionTable,
-    private readonly coverages: Coverages,
-  ) {}
+  constructor(private readonly options: OptionTable) {}
+
+  get initial(): number {
+    return this.options.length << this.maskBits;
+  }
 
   /**
-   * `model` starts in the middle of a sentence. False if the pass was stopped, or would take more
-   * memory than `room` scores do.
+   * False if the pass was stopped, or would take more than `room` bytes.
+   * @param model Starts in the middle of a sentence.
+   * @param chosen The option of each item, by rising span. The first is the table's beginning.
    */
-  run(model: ContextModel, choice: Choice, room: number, shouldStop: () => boolean): boolean {
-    const { coverages, outside, pairScores } = this;
-    const mayGoOn = (): boolean => pairScores.length + outside.length <= room && !shouldStop();
-    outside.length = pairScores.length = 0;
-    if (!this.listCoverages(room, shouldStop) || !this.layOutMatrices(room)) return false;
-    this.firstPlace = withRoom(this.firstPlace, coverages.moveSpans.length);
-    for (let stack = this.options.length - 1; stack >= 0; stack--) {
-      for (let at = this.latestInStack[stack]; at > COMPLETE; at = this.earlierInStack.values[at]) {
-        for (let move = coverages.firstMove(at); move < coverages.endMove(at); move++) {
-          if (!this.scoreMove(move, model, choice, mayGoOn)) return false;
-        }
-        if (!mayGoOn()) return false;
+  run(model: ContextModel, chosen: Int32Array, room: number, shouldStop: () => boolean): boolean {
+    const { length, jumpLimit } = this.options;
+    this.maskBits = Math.max(0, jumpLimit - 1);
+    const coverageCount = length * 2 ** this.maskBits + 1;
+    const pairCount = this.layOut(chosen);
+    const roomForMoves = room - BYTES_PER_COVERAGE * coverageCount - BYTES_PER_PAIR * pairCount;
+    // Nearly every coverage has a move.
+    if (BYTES_PER_MOVE * coverageCount > roomForMoves) return false;
+    this.pairScores = withRoom(this.pairScores, pairCount);
+    this.pairGains = withRoom(this.pairGains, pairCount);
+    this.finishes.length = 0;
+    for (let first = 0, end = 0; first < chosen.length; first = end) {
+      if (shouldStop()) return false;
+      do end++;
+      while (end < chosen.length && this.pairsOf(first, end + 1) <= BATCH);
+      this.scoreRows(first, end, chosen, model);
+    }
+    this.firstMoves = withRoom(this.firstMoves, coverageCount + 1);
+    this.firstMoves[COMPLETE] = this.firstMoves[COMPLETE + 1] = this.moveCount = 0;
+    for (let gap = length - 1; gap >= 0; gap--) {
+      if (!this.sweep(gap, roomForMoves / BYTES_PER_MOVE, shouldStop)) return false;
+    }
+    return true;
+  }
+
+  /** The first word that a coverage leaves untranslated. */
+  firstGap(coverage: number): number {
+    return this.options.length + (-coverage >> this.maskBits);
+  }
+
+  isTranslated(coverage: number, position: number): boolean {
+    const ahead = position - this.firstGap(coverage);
+    return ahead < 0 || (ahead <= this.maskBits && ((-coverage << 1) & (1 << ahead)) !== 0);
+  }
+
+  /** Finds where the items lie, and returns how many pairs of them are within a jump. */
+  private layOut(chosen: Int32Array): number {
+    const { options } = this;
+    const { length, jumpLimit } = options;
+    const starts = (this.starts = withRoom(this.starts, chosen.length));
+    const ends = (this.ends = withRoom(this.ends, chosen.length));
+    const firstItems = (this.firstItems = withRoom(this.firstItems, length + 1));
+    const rows = (this.rows = withRoom(this.rows, chosen.length));
+    const nearest = (this.nearest = withRoom(this.nearest, chosen.length));
+    const tooFar = (this.tooFar = withRoom(this.tooFar, chosen.length));
+    for (let item = 0; item < chosen.length; item++) {
+      const span = options.spans.values[chosen[item]];
+      starts[item] = options.starts.values[span];
+      ends[item] = options.ends.values[span];
+    }
+    for (let position = 0, item = 1; position <= length; position++) {
+      while (item < chosen.length && starts[item] < position) item++;
+      firstItems[position] = item;
+    }
+    let pairCount = 0;
+    for (let item = 0; item < chosen.length; item++) {
+      nearest[item] = firstItems[Math.max(0, ends[item] - jumpLimit)];
+      tooFar[item] = firstItems[Math.min(length, ends[item] + jumpLimit + 1)];
+      rows[item] = pairCount - nearest[item];
+      pairCount += tooFar[item] - nearest[item];
+    }
+    return pairCount;
+  }
+
+  /** How long the rows of the items from `first` up to `end` are together. */
+  private pairsOf(first: number, end: number): number {
+    return this.rows[end - 1] + this.tooFar[end - 1] - (this.rows[first] + this.nearest[first]);
+  }
+
+  private scoreRows(first: number, end: number, chosen: Int32Array, model: ContextModel): void {
+    const { options, rows, nearest, tooFar, steps, pairScores, pairGains } = this;
+    steps.clear(this.pairsOf(first, end));
+    for (let item = first; item < end; item++) {
+      const state = stateAfter(model, chosen[item]);
+      const canEnd = this.ends[item] + options.jumpLimit >= options.length;
+      this.finishes.push(canEnd ? model.finish(state) : -Infinity);
+      for (let next = nearest[item]; next < tooFar[item]; next++) {
+        if (this.areApart(item, next)) steps.add(state, chosen[next]);
       }
     }
-    return true;
-  }
-
-  /** Where the scores of `next`'s options after `span`'s start in `pairScores`, row by row. */
-  matrixOf(span: number, next: number): number {
-    return this.matrices[this.firstSlots.values[span] + next];
-  }
-
-  private listCoverages(room: number, shouldStop: () => boolean): boolean {
-    const { options, coverages, earlierInStack } = this;
-    this.latestInStack = withRoom(this.latestInStack, options.length + 1);
-    this.latestInStack.fill(COMPLETE, 0, options.length + 1);
-    earlierInStack.length = 0;
-    this.enter(coverages.initial, 0);
-    for (let stack = 0; stack < options.length; stack++) {
-      for (let at = this.latestInStack[stack]; at > COMPLETE; at = earlierInStack.values[at]) {
-        for (let move = coverages.firstMove(at); move < coverages.endMove(at); move++) {
-          const length = options.lengthOf(coverages.moveSpans.values[move]);
-          this.enter(coverages.moveResults.values[move], stack + length);
-        }
-        if (SCORES_PER_MOVE * coverages.moveSpans.length > room || shouldStop()) return false;
+    stepAll(model, steps);
+    for (let item = first, step = 0; item < end; item++) {
+      for (let next = nearest[item]; next < tooFar[item]; next++) {
+        if (!this.areApart(item, next)) continue;
+        const option = chosen[next];
+        const inContext = steps.scores[step++];
+        const alone = options.estimates[option] - options.scores[option];
+        pairScores[rows[item] + next] = options.scoreAfter(chosen[item], option) + inContext;
+        pairGains[rows[item] + next] = inContext - alone;
       }
     }
+  }
+
+  private areApart(item: number, other: number): boolean {
+    return this.starts[other] >= this.ends[item] || this.starts[item] >= this.ends[other];
+  }
+
+  /** Scores the moves of every coverage with this first gap. */
+  private sweep(gap: number, mostMoves: number, shouldStop: () => boolean): boolean {
+    const { maskBits } = this;
+    const left = this.options.length - gap;
+    const unmasked = left << maskBits;
+    const maskCount = 1 << Math.min(maskBits, left - 1);
+    this.openWindow(gap);
+    this.firstMoves.fill(this.moveCount, unmasked - (1 << maskBits) + 1, unmasked - maskCount + 2);
+    for (let mask = maskCount - 1; mask >= 0; mask--) {
+      if (this.moveCount + this.window.length > this.items.length) this.grow();
+      this.addMoves(gap, mask);
+      this.firstMoves[unmasked - mask + 1] = this.moveCount;
+      if ((mask & POLL_MASK) === 0 && (this.moveCount > mostMoves || shouldStop())) return false;
+    }
     return true;
   }
 
-  private enter(coverage: number, stack: number): void {
-    const { earlierInStack } = this;
-    while (earlierInStack.length <= coverage) earlierInStack.push(NONE);
-    if (earlierInStack.values[coverage] !== NONE) return;
-    earlierInStack.values[coverage] = this.latestInStack[stack];
-    this.latestInStack[stack] = coverage;
+  /** In the masks here, the gap's own word is the lowest bit. */
+  private openWindow(gap: number): void {
+    const { starts, ends, firstItems, window } = this;
+    const reach = Math.min(gap + this.maskBits + 1, this.options.length);
+    window.length = 0;
+    for (let item = firstItems[gap]; item < firstItems[reach]; item++) {
+      if (starts[item] > gap && ends[item] > reach) continue;
+      window.push(item);
+      window.push((1 << (Math.min(ends[item], reach) - gap)) - (1 << (starts[item] - gap)));
+    }
   }
 
-  private layOutMatrices(room: number): boolean {
-    const { options, nearest, furthest, firstSlots } = this;
-    const { limit } = this.coverages;
-    nearest.length = furthest.length = firstSlots.length = 0;
-    let slots = 0;
-    for (let span = 0; span < options.spanCount && slots <= room; span++) {
-      const end = options.ends.values[span];
-      nearest.push(options.firstSpan.values[Math.max(0, end - limit)]);
-      furthest.push(options.firstSpan.values[Math.min(options.length, end + limit + 1)]);
-      firstSlots.push(slots - nearest.values[span]);
-      slots += furthest.values[span] - nearest.values[span];
+  private addMoves(gap: number, mask: number): void {
+    const { maskBits } = this;
+    const { length } = this.options;
+    const window = this.window.values;
+    const done = mask << 1;
+    for (let at = 0; at < this.window.length; at += 2) {
+      const item = window[at];
+      const words = window[at + 1];
+      if ((words & done) !== 0) continue;
+      const filled = words | done;
+      const run = 31 - Math.clz32(~filled & (filled + 1));
+      // A phrase that starts at the gap may be longer than the mask.
+      const nextGap = run > maskBits ? Math.max(gap + run, this.ends[item]) : gap + run;
+      this.addMove(item, ((length - nextGap) << maskBits) - (filled >> (run + 1)));
     }
-    if (slots > room) return false;
-    this.matrices = withRoom(this.matrices, slots).fill(NONE, 0, slots);
-    return true;
   }
 
-  private scoreMove(
-    move: number,
-    model: ContextModel,
-    choice: Choice,
-    mayGoOn: () => boolean,
-  ): boolean {
-    const { coverages, matrices, firstPlace, outside } = this;
-    const moveSpans = coverages.moveSpans.values;
-    const span = moveSpans[move];
-    const result = coverages.moveResults.values[move];
-    firstPlace[move] = outside.length;
-    for (let index = 0; index < choice.counts[span]; index++) {
-      const option = choice.firsts[span] + index;
-      outside.push(result === COMPLETE ? model.finish(stateAfter(model, option)) : -Infinity);
-    }
-    const nearest = this.nearest.values[span];
-    const furthest = this.furthest.values[span];
-    const firstSlot = this.firstSlots.values[span];
+  private addMove(item: number, result: number): void {
+    const { items, outside, pairScores } = this;
+    const row = this.rows[item];
+    const tooFar = this.tooFar[item];
+    let best = -Infinity;
+    let bestItem = item;
     for (
-      let next = coverages.firstMove(result), end = coverages.endMove(result);
+      let next = this.firstMoves[result], end = this.firstMoves[result + 1];
       next < end;
       next++
     ) {
-      const nextSpan = moveSpans[next];
-      if (nextSpan < nearest || nextSpan >= furthest) continue;
-      if (matrices[firstSlot + nextSpan] === NONE) {
-        matrices[firstSlot + nextSpan] = this.pairScores.length;
-        if (!this.addMatrix(span, nextSpan, model, choice, mayGoOn)) return false;
-      }
-      const matrix = matrices[firstSlot + nextSpan];
-      this.relax(firstPlace[move], matrix, firstPlace[next], choice.counts[nextSpan]);
+      const nextItem = items[next];
+      if (nextItem >= tooFar) break;
+      const score = pairScores[row + nextItem] + outside[next];
+      if (score <= best) continue;
+      best = score;
+      bestItem = nextItem;
     }
-    return true;
+    const move = this.moveCount++;
+    const exit = this.starts[bestItem] === this.ends[item] ? STAY : JUMP;
+    items[move] = item;
+    this.results[move] = result;
+    outside[move] = result === COMPLETE ? this.finishes.values[item] : best;
+    this.exits[move] = result === COMPLETE ? STOP : exit;
   }
 
-  /** Raises the outside scores from `first` on to what the `columns` places from `next` on offer. */
-  private relax(first: number, matrix: number, next: number, columns: number): void {
-    const outside = this.outside.values;
-    const pairScores = this.pairScores.values;
-    for (let place = first, at = matrix; place < this.outside.length; place++) {
-      let best = outside[place];
-      for (let column = 0; column < columns; column++) {
-        const score = pairScores[at++] + outside[next + column];
-        if (score > best) best = score;
-      }
-      outside[place] = best;
-    }
-  }
-
-  private addMatrix(
-    span: number,
-    nextSpan: number,
-    model: ContextModel,
-    { firsts, counts }: Choice,
-    mayGoOn: () => boolean,
-  ): boolean {
-    for (let option = firsts[span]; option < firsts[span] + counts[span]; option++) {
-      if (!mayGoOn()) return false;
-      const state = stateAfter(model, option);
-      for (let next = firsts[nextSpan]; next < firsts[nextSpan] + counts[nextSpan]; next++) {
-        this.pairScores.push(this.options.scoreAfter(option, next) + model.step(state, next));
-      }
-    }
-    return true;
+  private grow(): void {
+    const size = this.moveCount + this.window.length;
+    this.items = withRoom(this.items, size);
+    this.results = withRoom(this.results, size);
+    this.outside = withRoom(this.outside, size);
+    this.exits = withRoom(this.exits, size);
   }
 }
 

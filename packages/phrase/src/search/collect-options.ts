@@ -1,3 +1,4 @@
+import { withRoom } from '@noisy-channel/core';
 import type { TranslationSystem } from '../system/translation-system.js';
 import { NO_PHRASE } from '../table/phrase-table.js';
 import { UnknownWords } from '../words/unknown-words.js';
@@ -17,6 +18,8 @@ export class OptionCollector {
   private readonly unknownWords: UnknownWords;
   private readonly longestPhrase: number;
   private readonly unknownWordFeatures: Float64Array;
+  /** The sentence's phrases in each table: see `phraseIndex`. */
+  private phrases: Int32Array = new Int32Array(0);
 
   constructor(private readonly system: TranslationSystem) {
     this.ranker = new EntryRanker(system);
@@ -35,6 +38,7 @@ export class OptionCollector {
     for (let at = 0; at < tokens.length; at++) words[at] = system.sourceVocabulary.idOf(tokens[at]);
     this.unknownWords.resolve(tokens, words);
     const extras = new ExtraOptions(system, tokens.length, constraints.extraOptions ?? []);
+    this.findPhrases(words);
     options.reset(tokens.length);
     for (let start = 0; start < tokens.length; start++) {
       if (shouldStop()) return false;
@@ -43,7 +47,8 @@ export class OptionCollector {
       let isFree = true;
       for (let end = start + 1; end <= Math.min(last, tokens.length); end++) {
         isFree &&= !extras.isTaken(end - 1);
-        if (isFree) this.addEntries(words, start, end, constraints.allows);
+        if (isFree && end - start <= this.longestPhrase)
+          this.addEntries(start, end, constraints.allows);
         extras.forSpan(start, end, !isFree)?.forEach((extra) => {
           options.addLoose(extra);
         });
@@ -55,16 +60,31 @@ export class OptionCollector {
     return true;
   }
 
-  private addEntries(
-    words: Int32Array,
-    start: number,
-    end: number,
-    allows: Constraints['allows'],
-  ): void {
+  /** All the look-ups in one short loop, where their cache misses overlap. */
+  private findPhrases(words: Int32Array): void {
+    const { tables } = this.system;
+    const size = words.length * this.longestPhrase * tables.length;
+    const phrases = (this.phrases = withRoom(this.phrases, size));
+    for (let index = 0; index < tables.length; index++) {
+      const { table } = tables[index];
+      for (let start = 0; start < words.length; start++) {
+        const last = Math.min(start + this.longestPhrase, words.length);
+        for (let end = start + 1; end <= last; end++) {
+          phrases[this.phraseIndex(index, start, end)] = table.find(words, start, end);
+        }
+      }
+    }
+  }
+
+  private phraseIndex(table: number, start: number, end: number): number {
+    return this.system.tables.length * (this.longestPhrase * start + end - start - 1) + table;
+  }
+
+  private addEntries(start: number, end: number, allows: Constraints['allows']): void {
     const { system, ranker } = this;
     for (let index = 0; index < system.tables.length; index++) {
       const { table } = system.tables[index];
-      const phrase = table.find(words, start, end);
+      const phrase = this.phrases[this.phraseIndex(index, start, end)];
       if (phrase === NO_PHRASE) continue;
       ranker.rank(index, phrase, allows && ((entry) => allows(start, end, table.targetOf(entry))));
       this.options.addRecords(ranker.first, ranker.end);

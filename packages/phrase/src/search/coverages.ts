@@ -1,12 +1,6 @@
 import { IntList, PairMap } from '@noisy-channel/core';
+import { COMPLETE } from './moves.js';
 import type { OptionTable } from './option-table.js';
-
-/** The coverage with nothing left to translate. */
-export const COMPLETE = 0;
-
-export function longestJump(distortionLimit: number, length: number): number {
-  return distortionLimit < 0 ? length : Math.min(distortionLimit, length);
-}
 
 /**
  * Numbers the sets of source words that are still to translate, and lists the moves between them.
@@ -17,8 +11,6 @@ export function longestJump(distortionLimit: number, length: number): number {
 export class Coverages {
   /** The coverage with everything left to translate. */
   initial: number = COMPLETE;
-  /** The longest jump allowed. */
-  limit: number = 0;
   /** A coverage's first gap, and the coverage that its other gaps make, whose number is lower. */
   readonly gapStarts: IntList = new IntList();
   readonly gapEnds: IntList = new IntList();
@@ -41,8 +33,7 @@ export class Coverages {
 
   /** Starts on the sentence that the option table now holds. */
   reset(): void {
-    const { length, system } = this.options;
-    this.limit = longestJump(system.distortionLimit, length);
+    const { length } = this.options;
     this.numbers.clear();
     this.places.clear();
     this.gapStarts.length = this.gapEnds.length = this.rests.length = 0;
@@ -52,10 +43,7 @@ export class Coverages {
     this.initial = this.withGap(0, length, COMPLETE);
   }
 
-  /**
-   * The coverage's moves run from here up to `endMove`. All leave the first gap within reach; the
-   * caller checks the jump to each, since that depends on where the last phrase ended.
-   */
+  /** Lists the coverage's moves the first time. They run from here up to `endMove`. */
   firstMove(coverage: number): number {
     if (this.firstMoves.values[coverage] < 0) this.listMoves(coverage);
     return this.firstMoves.values[coverage];
@@ -65,7 +53,6 @@ export class Coverages {
     return this.endMoves.values[coverage];
   }
 
-  /** Two moves have the same place if they leave the same choices, in the same orientations. */
   placeOf(move: number): number {
     const { places } = this;
     const known = this.movePlaces.values;
@@ -78,12 +65,13 @@ export class Coverages {
   private listMoves(coverage: number): void {
     const firstSpan = this.options.firstSpan.values;
     const ends = this.options.ends.values;
+    const { jumpLimit } = this.options;
     const leftmost = this.gapStarts.values[coverage];
     this.firstMoves.values[coverage] = this.moveSpans.length;
     for (let gap = coverage; gap !== COMPLETE; gap = this.rests.values[gap]) {
       const gapEnd = this.gapEnds.values[gap];
       for (let start = this.gapStarts.values[gap]; start < gapEnd; start++) {
-        const furthest = start === leftmost ? gapEnd : Math.min(gapEnd, leftmost + this.limit);
+        const furthest = start === leftmost ? gapEnd : Math.min(gapEnd, leftmost + jumpLimit);
         if (start >= furthest) break;
         for (let span = firstSpan[start]; span < firstSpan[start + 1]; span++) {
           if (ends[span] > furthest) break;

@@ -1,13 +1,15 @@
 import { FloatList, IntList, PairMap, withRoom } from '@noisy-channel/core';
 import { HypergraphBuilder, type Hypergraph } from '@noisy-channel/decode';
-import { COMPLETE, type Coverages } from './coverages.js';
+import { COMPLETE, type Moves } from './moves.js';
 import { BEGINNING, type OptionTable } from './option-table.js';
 import { forwardIndex, ORIENTATIONS } from './reordering.js';
 
-/** Where a hypothesis keeps its best way to be followed in that orientation. */
-export function slotOf(hypothesis: number, orientation: number): number {
-  return ORIENTATIONS * hypothesis + orientation;
-}
+/**
+ * A hypothesis has a row of this many cells in each array. The first are its slots, one for each
+ * orientation, and the last holds what belongs to it as a whole.
+ */
+const ROW = 4;
+const OWN = 3;
 
 /**
  * The partial translations of one beam search, recombined as far as is exact.
@@ -17,19 +19,16 @@ export function slotOf(hypothesis: number, orientation: number): number {
  * holds the best of them with that score already added.
  */
 export class Hypotheses {
+  count: number = 0;
   /** Where the open stack begins, and the best merit in it. */
   firstOfStack: number = 0;
-  bestMerit: number = 0;
-  /** Estimates of the best whole translation through each. */
-  readonly merits: FloatList = new FloatList();
-  readonly coverages: IntList = new IntList();
-  /** One of the spans that it ends with. They all lie alike to any span that can follow. */
-  readonly lastSpans: IntList = new IntList();
-  readonly contexts: IntList = new IntList();
-  /** For each slot: its score, its last option and the slot before. */
-  readonly scores: FloatList = new FloatList();
-  private readonly lastOptions: IntList = new IntList();
-  private readonly parents: IntList = new IntList();
+  bestMerit: number = -Infinity;
+  /** Each slot's score; the merit. */
+  private scores: Float64Array = new Float64Array(ROW);
+  /** Each slot's last option; the coverage. */
+  private lastOptions: Int32Array = new Int32Array(ROW);
+  /** The slot before each slot; the language models' state. */
+  private parents: Int32Array = new Int32Array(ROW);
   /** The hypotheses of the open stack, by place and context. */
   private readonly recombined: PairMap = new PairMap();
   /** Every extension, if they are kept: the slot that it left, its hypothesis and its option. */
@@ -40,73 +39,87 @@ export class Hypotheses {
   private readonly builder: HypergraphBuilder = new HypergraphBuilder();
   private keepsArcs: boolean = false;
 
-  constructor(
-    private readonly options: OptionTable,
-    private readonly moves: Coverages,
-  ) {}
+  constructor(private readonly options: OptionTable) {}
 
-  get count(): number {
-    return this.contexts.length;
+  /** The estimate of the best whole translation through it. */
+  meritOf(hypothesis: number): number {
+    return this.scores[ROW * hypothesis + OWN];
+  }
+
+  /** Its best score if the next phrase has this orientation. */
+  scoreOf(hypothesis: number, orientation: number): number {
+    return this.scores[ROW * hypothesis + orientation];
+  }
+
+  coverageOf(hypothesis: number): number {
+    return this.lastOptions[ROW * hypothesis + OWN];
+  }
+
+  contextOf(hypothesis: number): number {
+    return this.parents[ROW * hypothesis + OWN];
+  }
+
+  /** One of the spans that it ends with. They all lie alike to any span that can follow. */
+  lastSpanOf(hypothesis: number): number {
+    return this.options.spans.values[this.lastOptions[ROW * hypothesis]];
   }
 
   /** Leaves just the empty hypothesis. */
-  reset(context: number, keepsArcs: boolean): void {
-    this.coverages.length = this.lastSpans.length = this.contexts.length = 0;
-    this.scores.length = this.lastOptions.length = this.parents.length = 0;
-    this.merits.length = this.firstOfStack = 0;
+  reset(coverage: number, context: number, keepsArcs: boolean): void {
+    this.count = this.firstOfStack = this.bestMerit = 0;
     this.keepsArcs = keepsArcs;
     this.arcs.length = this.arcScores.length = 0;
-    this.add(this.moves.initial, BEGINNING, context);
-    this.scores.values.fill(0, 0, ORIENTATIONS);
-    this.merits.values[0] = this.bestMerit = 0;
+    this.add(coverage, context);
+    this.scores.fill(0, 0, ROW);
+    this.lastOptions[0] = BEGINNING;
   }
 
-  /** From now on, `extend` makes hypotheses that cover one more word. */
-  openStack(): void {
+  /** From now on, `find` makes hypotheses that cover one more word: at most `size` of them. */
+  openStack(size: number): void {
+    const cells = ROW * (this.count + size);
+    this.scores = withRoom(this.scores, cells);
+    this.lastOptions = withRoom(this.lastOptions, cells);
+    this.parents = withRoom(this.parents, cells);
     this.firstOfStack = this.count;
     this.bestMerit = -Infinity;
     this.recombined.clear();
   }
 
-  /** Follows `parent` with an option, which scores `own` before distortion and forward reordering. */
+  /** The hypothesis that a move leads to, with at least this merit. `extend` must reach it next. */
+  find(moves: Moves, move: number, context: number, merit: number): number {
+    const hypothesis = this.recombined.getOrAdd(moves.placeOf(move), context, this.count);
+    if (hypothesis === this.count) this.add(moves.results[move], context);
+    if (merit > this.meritOf(hypothesis)) this.scores[ROW * hypothesis + OWN] = merit;
+    if (merit > this.bestMerit) this.bestMerit = merit;
+    return hypothesis;
+  }
+
+  /** Follows `parent` with an option, which scores `weight` before its forward reordering score. */
   extend(
     parent: number,
     orientation: number,
-    move: number,
+    hypothesis: number,
     option: number,
-    context: number,
-    own: number,
-    merit: number,
+    weight: number,
   ): void {
-    const { options, moves, scores, merits } = this;
-    const span = moves.moveSpans.values[move];
-    const hypothesis = this.recombined.getOrAdd(moves.placeOf(move), context, this.count);
-    if (hypothesis === this.count) this.add(moves.moveResults.values[move], span, context);
-    if (merit > merits.values[hypothesis]) merits.values[hypothesis] = merit;
-    if (merit > this.bestMerit) this.bestMerit = merit;
-    const from = slotOf(parent, orientation);
-    const weight =
-      own - options.distortionWeight * options.jump(this.lastSpans.values[parent], span);
+    const { scores } = this;
+    const from = ROW * parent + orientation;
     if (this.keepsArcs) this.keepArc(from, hypothesis, option, weight);
     for (let next = 0; next < ORIENTATIONS; next++) {
-      const slot = slotOf(hypothesis, next);
-      const score = scores.values[from] + weight + this.forward(hypothesis, option, next);
-      if (score <= scores.values[slot]) continue;
-      scores.values[slot] = score;
-      this.lastOptions.values[slot] = option;
-      this.parents.values[slot] = from;
+      const slot = ROW * hypothesis + next;
+      const score = scores[from] + weight + this.forward(hypothesis, option, next);
+      if (score <= scores[slot]) continue;
+      scores[slot] = score;
+      this.lastOptions[slot] = option;
+      this.parents[slot] = from;
     }
   }
 
   /** The options of the best complete translation, in its order. */
   bestPath(): number[] {
     const path: number[] = [];
-    for (
-      let slot = this.scores.length - 1;
-      slot >= ORIENTATIONS;
-      slot = this.parents.values[slot]
-    ) {
-      path.push(this.lastOptions.values[slot]);
+    for (let slot = ROW * (this.count - 1); slot >= ROW; slot = this.parents[slot]) {
+      path.push(this.lastOptions[slot]);
     }
     return path.reverse();
   }
@@ -115,8 +128,8 @@ export class Hypotheses {
   lattice(): Hypergraph {
     const { builder } = this;
     const arcs = this.arcs.values;
-    const goal = this.scores.length - 1;
-    const nodes = (this.nodes = withRoom(this.nodes, goal + 1).fill(-1, 0, goal));
+    const goal = ROW * (this.count - 1);
+    const nodes = (this.nodes = withRoom(this.nodes, goal + ROW).fill(-1, 0, goal + ROW));
     builder.clear();
     nodes[goal] = builder.addNode();
     nodes.fill(builder.addStart(), 0, ORIENTATIONS);
@@ -125,7 +138,7 @@ export class Hypotheses {
       const hypothesis = arcs[3 * arc + 1];
       const option = arcs[3 * arc + 2];
       for (let next = 0; next < ORIENTATIONS; next++) {
-        const head = nodes[slotOf(hypothesis, next)];
+        const head = nodes[ROW * hypothesis + next];
         if (head < 0) continue;
         if (nodes[from] < 0) nodes[from] = builder.addNode();
         const weight = this.arcScores.values[arc] + this.forward(hypothesis, option, next);
@@ -143,19 +156,14 @@ export class Hypotheses {
   }
 
   private forward(hypothesis: number, option: number, orientation: number): number {
-    if (this.coverages.values[hypothesis] === COMPLETE) return 0;
+    if (this.coverageOf(hypothesis) === COMPLETE) return 0;
     return this.options.reordering[forwardIndex(option, orientation)];
   }
 
-  private add(coverage: number, span: number, context: number): void {
-    this.coverages.push(coverage);
-    this.lastSpans.push(span);
-    this.contexts.push(context);
-    this.merits.push(-Infinity);
-    for (let orientation = 0; orientation < ORIENTATIONS; orientation++) {
-      this.scores.push(-Infinity);
-      this.lastOptions.push(BEGINNING);
-      this.parents.push(0);
-    }
+  private add(coverage: number, context: number): void {
+    const row = ROW * this.count++;
+    for (let cell = row; cell < row + ROW; cell++) this.scores[cell] = -Infinity;
+    this.lastOptions[row + OWN] = coverage;
+    this.parents[row + OWN] = context;
   }
 }

@@ -21,6 +21,7 @@ export class OptionPool {
   readonly reordering: FloatList = new FloatList();
   /** For each language model, the records' target phrases. */
   readonly phrases: readonly IsolatedPhrases[];
+  private readonly words: IntList = new IntList();
 
   constructor(private readonly system: TranslationSystem) {
     this.phrases = system.languageModels.map(({ model }) => new IsolatedPhrases(model));
@@ -40,36 +41,42 @@ export class OptionPool {
     const { tables, languageModels, weights, offsets } = this.system;
     const { table } = tables[index];
     const { targetOffsets, targetWords } = table.arrays;
+    let estimate = score;
     for (let model = 0; model < languageModels.length; model++) {
       const { wordIds } = languageModels[model];
       for (let at = targetOffsets[entry]; at < targetOffsets[entry + 1]; at++) {
-        this.phrases[model].words.push(wordIds[targetWords[at]]);
+        this.words.push(wordIds[targetWords[at]]);
       }
+      estimate += this.addPhrase(model);
     }
     for (let column = 0; column < REORDERING_COLUMNS; column++) {
       const weight = offsets.reordering < 0 ? 0 : weights[offsets.reordering + column];
       this.reordering.push(weight * table.reorderingScore(entry, column));
     }
-    this.close(index, entry, score);
+    this.close(index, entry, score, estimate);
   }
 
   /** Adds a record that is in no table, and has no reordering scores. */
   addLoose(number: number, target: readonly string[], score: number): void {
     const { system } = this;
+    let estimate = score;
     system.languageModels.forEach((model, index) => {
-      for (const word of target)
-        this.phrases[index].words.push(system.languageModelId(model, word));
+      for (const word of target) this.words.push(system.languageModelId(model, word));
+      estimate += this.addPhrase(index);
     });
     for (let column = 0; column < REORDERING_COLUMNS; column++) this.reordering.push(0);
-    this.close(NO_TABLE, number, score);
+    this.close(NO_TABLE, number, score, estimate);
   }
 
-  private close(table: number, entry: number, score: number): void {
+  /** Hands `words` to a language model's phrases, and returns their weighted score on their own. */
+  private addPhrase(model: number): number {
     const { languageModels, weights } = this.system;
-    let estimate = score;
-    for (let model = 0; model < languageModels.length; model++) {
-      estimate += Math.LN10 * weights[languageModels[model].offset] * this.phrases[model].close();
-    }
+    const score = this.phrases[model].add(this.words);
+    this.words.length = 0;
+    return Math.LN10 * weights[languageModels[model].offset] * score;
+  }
+
+  private close(table: number, entry: number, score: number, estimate: number): void {
     this.tables.push(table);
     this.entries.push(entry);
     this.scores.push(score);

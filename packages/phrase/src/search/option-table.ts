@@ -24,6 +24,8 @@ export class OptionTable {
   /** The number of source words. */
   length: number = 0;
   longestSpan: number = 0;
+  /** The longest jump allowed. */
+  jumpLimit: number = 0;
   /** The spans that start at a position run from its `firstSpan` up to that of the next. */
   readonly firstSpan: IntList = new IntList();
   readonly starts: IntList = new IntList();
@@ -64,6 +66,7 @@ export class OptionTable {
   reset(length: number): void {
     this.length = length;
     this.longestSpan = 0;
+    this.jumpLimit = longestJump(this.system.distortionLimit, length);
     this.firstSpan.length = this.starts.length = this.ends.length = this.firstOption.length = 0;
     this.spans.length = this.records.length = 0;
     this.loose = [];
@@ -199,6 +202,10 @@ export class OptionTable {
     }
     return text;
   }
+}
+
+export function longestJump(distortionLimit: number, length: number): number {
+  return distortionLimit < 0 ? length : Math.min(distortionLimit, length);
 }
 
 export function dot(weights: Float64Array, features: Float64Array): number {

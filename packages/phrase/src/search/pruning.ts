@@ -10,8 +10,8 @@ export interface Pruning {
 }
 
 /** The margin as a share of the width. Outside scores compare hypotheses better than guesses do. */
-const MARGIN_WITH_GUESSES = 0.9;
-const MARGIN_WITH_OUTSIDE_SCORES = 0.65;
+const MARGIN_WITH_GUESSES = 0.85;
+const MARGIN_WITH_OUTSIDE_SCORES = 0.75;
 
 /**
  * What estimates miss is the language models' score in context, so widths are counted in their
@@ -32,7 +32,7 @@ export function pruningFor(
   nbest: number,
   hasOutsideScores: boolean,
 ): Pruning {
-  const width = unit * (2 + 1.5 * Math.log(beam) + Math.log(nbest));
+  const width = unit * (1 + 1.75 * Math.log(beam) + Math.log(nbest));
   const share = hasOutsideScores ? MARGIN_WITH_OUTSIDE_SCORES : MARGIN_WITH_GUESSES;
   return { limit: Math.max(beam, nbest), width, margin: share * width };
 }

@@ -1,4 +1,5 @@
-import { combine, OptimisticContext, ScoreBounds, type ContextModel } from '@noisy-channel/decode';
+import { combine, OptimisticContext, ScoreBounds } from '@noisy-channel/decode';
+import type { ContextModel, Steps } from '@noisy-channel/decode';
 import type { IsolatedPhrases } from './isolated-phrases.js';
 import type { OptionTable } from './option-table.js';
 
@@ -36,7 +37,7 @@ export class SentenceModels {
         const words = Array.from(records.toArray(), (record) =>
           pool.phrases[index].wordsOf(record),
         );
-        const wordsOf = (option: number): Int32Array => words[option];
+        const wordsOf = (option: number): number[] => words[option];
         return new OptimisticContext(bounds, { weight: weights[index], wordsOf, anyHistory: true });
       }),
     );
@@ -57,6 +58,10 @@ class OptionContext implements ContextModel {
     const score = this.phrases.score(state, this.options.records.values[option]);
     this.next = this.phrases.nextState;
     return this.scale * score;
+  }
+
+  stepAll(steps: Steps): void {
+    this.phrases.stepAll(steps, this.options.records.values, this.scale);
   }
 
   finish(state: number): number {

@@ -5,7 +5,7 @@ import type { Constraints } from './translation.js';
 export const SEARCHES = ['beam', 'coarse-to-fine', 'astar'] as const;
 export type Search = (typeof SEARCHES)[number];
 
-export const DEFAULT_SEARCH: Search = 'beam';
+export const DEFAULT_SEARCH: Search = 'coarse-to-fine';
 export const DEFAULT_BEAM = 400;
 export const DEFAULT_BUDGET = 2_000_000;
 

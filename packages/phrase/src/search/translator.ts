@@ -4,13 +4,15 @@ import type { TranslationSystem } from '../system/translation-system.js';
 import { BeamSearch } from './beam-search.js';
 import { CoarsePass } from './coarse-pass.js';
 import { OptionCollector } from './collect-options.js';
-import { Coverages, longestJump } from './coverages.js';
 import { describePath } from './describe-path.js';
-import { everyOption, ExactSpace } from './exact-space.js';
-import { FutureScores } from './future-scores.js';
+import { ExactSpace } from './exact-space.js';
+import { GuessedMoves } from './guessed-moves.js';
+import { GuidedMoves, MAX_GUIDED_JUMP } from './guided-moves.js';
 import type { Hypotheses } from './hypotheses.js';
 import { looseBound } from './loose-bound.js';
-import type { OptionTable } from './option-table.js';
+import type { Moves } from './moves.js';
+import { OptionEstimates } from './option-estimates.js';
+import { longestJump, type OptionTable } from './option-table.js';
 import { pruningFor, unitOfWidth } from './pruning.js';
 import { SentenceModels } from './sentence-models.js';
 import { checkReach, settle, type Settings, type TranslateOptions } from './settings.js';
@@ -19,13 +21,11 @@ import type { Translation } from './translation.js';
 /** Sums of the same scores, taken in different orders, differ by less than this. */
 const ROUNDING = 1e-7;
 
-/** The coarse space doubles with each step of the distortion limit. Past this it does not pay. */
-const MAX_COARSE_JUMP = 8;
-/** In scores of 8 bytes. Only lines of thousands of words need more. */
-const COARSE_ROOM = 50_000_000;
+/** In bytes. Only lines of thousands of words need more. */
+const COARSE_ROOM = 200_000_000;
 
-/** An arc that A* keeps takes about as much memory as this many scores of its coarse pass. */
-const SCORES_PER_ARC = 8;
+/** A*'s coarse pass may take as much memory as the arcs of its budget. */
+const BYTES_PER_ARC = 100;
 
 /** A sentence's translations, with the words of the labels. A path's weight is its model score. */
 export interface TranslationLattice {
@@ -40,8 +40,8 @@ export interface TranslationLattice {
 export class Translator {
   private readonly collector: OptionCollector;
   private readonly options: OptionTable;
-  private readonly coverages: Coverages;
-  private readonly futures: FutureScores;
+  private readonly estimates: OptionEstimates;
+  private readonly guessedMoves: GuessedMoves;
   private readonly beamSearch: BeamSearch;
   private readonly coarse: CoarsePass;
   private readonly models: SentenceModels;
@@ -51,10 +51,10 @@ export class Translator {
   constructor(readonly system: TranslationSystem) {
     this.collector = new OptionCollector(system);
     this.options = this.collector.options;
-    this.coverages = new Coverages(this.options);
-    this.futures = new FutureScores(this.options, this.coverages);
-    this.beamSearch = new BeamSearch(this.options, this.coverages, this.futures);
-    this.coarse = new CoarsePass(this.options, this.coverages);
+    this.estimates = new OptionEstimates(this.options);
+    this.guessedMoves = new GuessedMoves(this.options, this.estimates);
+    this.beamSearch = new BeamSearch(this.options, this.estimates);
+    this.coarse = new CoarsePass(this.options);
     this.models = new SentenceModels(this.options);
     this.unit = unitOfWidth(system);
   }
@@ -80,8 +80,7 @@ export class Translator {
     const settings = settle(tokens.length, options);
     checkReach(tokens.length, longestJump(this.system.distortionLimit, tokens.length));
     if (!this.collector.collect(tokens, options, settings.shouldStop)) return undefined;
-    this.coverages.reset();
-    this.futures.reset(this.models.exact(true));
+    this.estimates.reset();
     return settings;
   }
 
@@ -101,38 +100,41 @@ export class Translator {
 
   private fillStacks(settings: Settings, keepsArcs: boolean): Hypotheses | undefined {
     const { search, beam, nbest, shouldStop } = settings;
-    const isGuided = search === 'coarse-to-fine' && this.runCoarsePass(shouldStop);
-    const pruning = pruningFor(this.unit, beam, nbest, isGuided);
-    return this.beamSearch.run(this.models.exact(), pruning, keepsArcs, shouldStop);
+    const guided = search === 'beam' ? undefined : this.guide(shouldStop);
+    const pruning = pruningFor(this.unit, beam, nbest, guided !== undefined);
+    const moves = guided ?? this.guess();
+    return this.beamSearch.run(moves, this.models.exact(), pruning, keepsArcs, shouldStop);
   }
 
-  /** Gives beam search outside scores to go by. False if the coarse space is too large to pay. */
-  private runCoarsePass(shouldStop: () => boolean): boolean {
-    const { coarse, futures, options } = this;
-    if (this.coverages.limit > MAX_COARSE_JUMP) return false;
-    const choice = {
-      firsts: futures.bestOptions,
-      counts: new Int32Array(options.spanCount).fill(1),
-    };
-    if (!coarse.run(this.models.exact(true), choice, COARSE_ROOM, shouldStop)) return false;
-    futures.learnFrom(coarse);
-    return true;
+  /** Runs the coarse pass, unless its space is too large to pay. */
+  private guide(shouldStop: () => boolean): Moves | undefined {
+    const { options, estimates, coarse } = this;
+    if (options.jumpLimit > MAX_GUIDED_JUMP) return undefined;
+    const chosen = estimates.bestOptions.subarray(0, options.spanCount);
+    if (!coarse.run(this.models.exact(true), chosen, COARSE_ROOM, shouldStop)) return undefined;
+    return new GuidedMoves(options, estimates, coarse);
+  }
+
+  private guess(): Moves {
+    this.guessedMoves.reset(this.models.exact(true));
+    return this.guessedMoves;
   }
 
   /** Beam search gives the scores to beat, and A* either beats them or proves that nothing can. */
   private prove(settings: Settings): Translation[] {
-    const { options, coverages, coarse, models, wordsOf } = this;
+    const { options, coarse, models, wordsOf } = this;
     const { nbest, budget, shouldStop } = settings;
     const found = this.search(settings);
     if (options.length === 0) return found.map((only) => bounded(only, true, only.score));
     const optimistic = found.length > 0 && models.optimistic(shouldStop);
     if (!optimistic) return found;
-    if (!coarse.run(optimistic, everyOption(options), SCORES_PER_ARC * budget, shouldStop)) {
+    const everyOption = new Int32Array(options.optionCount).map((_, option) => option);
+    if (!coarse.run(optimistic, everyOption, BYTES_PER_ARC * budget, shouldStop)) {
       if (shouldStop()) return found;
-      const upperBound = looseBound(options, optimistic, coverages.limit);
+      const upperBound = looseBound(options, optimistic, options.jumpLimit);
       return found.map((translation) => bounded(translation, false, upperBound));
     }
-    const space = new ExactSpace(options, coverages, coarse, models.exact());
+    const space = new ExactSpace(options, coarse, models.exact());
     const floor = found.length === nbest ? found[nbest - 1].score - ROUNDING : -Infinity;
     const result = aStar(space, { count: nbest, floor, wordsOf, budget, shouldStop });
     const better = result.derivations.map(({ labels }) => describePath(options, labels));
