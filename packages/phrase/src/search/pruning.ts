@@ -36,3 +36,7 @@ export function pruningFor(
   const share = hasOutsideScores ? MARGIN_WITH_OUTSIDE_SCORES : MARGIN_WITH_GUESSES;
   return { limit: Math.max(beam, nbest), width, margin: share * width };
 }
+
+export function widened({ limit, width, margin }: Pruning, factor: number): Pruning {
+  return { limit, width: factor * width, margin: factor * margin };
+}

@@ -8,12 +8,11 @@ import { describePath } from './describe-path.js';
 import { ExactSpace } from './exact-space.js';
 import { GuessedMoves } from './guessed-moves.js';
 import { GuidedMoves, MAX_GUIDED_JUMP } from './guided-moves.js';
-import type { Hypotheses } from './hypotheses.js';
 import { looseBound } from './loose-bound.js';
 import type { Moves } from './moves.js';
 import { OptionEstimates } from './option-estimates.js';
 import { longestJump, type OptionTable } from './option-table.js';
-import { pruningFor, unitOfWidth } from './pruning.js';
+import { pruningFor, unitOfWidth, widened, type Pruning } from './pruning.js';
 import { SentenceModels } from './sentence-models.js';
 import { checkReach, settle, type Settings, type TranslateOptions } from './settings.js';
 import type { Translation } from './translation.js';
@@ -23,6 +22,9 @@ const ROUNDING = 1e-7;
 
 /** In bytes. Only lines of thousands of words need more. */
 const COARSE_ROOM = 200_000_000;
+
+/** How often the widths are doubled for a list that has come out too short. */
+const MAX_WIDENINGS = 3;
 
 /** A*'s coarse pass may take as much memory as the arcs of its budget. */
 const BYTES_PER_ARC = 100;
@@ -69,7 +71,12 @@ export class Translator {
   /** The lattice that beam or coarse-to-fine search leaves. If it is stopped, there are no paths. */
   lattice(tokens: readonly string[], options: TranslateOptions = {}): TranslationLattice {
     const settings = this.prepare(tokens, options);
-    const hypotheses = settings && tokens.length > 0 ? this.fillStacks(settings, true) : undefined;
+    let hypotheses;
+    if (settings && tokens.length > 0) {
+      const [moves, pruning] = this.plan(settings);
+      const model = this.models.exact();
+      hypotheses = this.beamSearch.run(moves, model, pruning, true, settings.shouldStop);
+    }
     const lattice = hypotheses?.lattice() ?? this.latticeWithoutArcs(tokens.length === 0);
     const labels = [...new Set(lattice.labels)].filter((label) => label !== NO_LABEL);
     const texts = new Map(labels.map((label) => [label, this.options.textOf(label)]));
@@ -88,22 +95,26 @@ export class Translator {
     const { options, wordsOf } = this;
     const { nbest, shouldStop } = settings;
     if (options.length === 0) return [describePath(options, [])];
-    const hypotheses = this.fillStacks(settings, nbest > 1);
-    if (!hypotheses) return [];
-    if (nbest === 1) return [describePath(options, hypotheses.bestPath())];
-    const translations: Translation[] = [];
-    for (const { labels } of derivations(hypotheses.lattice(), { wordsOf })) {
-      if (translations.push(describePath(options, labels)) === nbest || shouldStop()) break;
+    const [moves, narrowest] = this.plan(settings);
+    const model = this.models.exact();
+    let translations: Translation[] = [];
+    for (let widenings = 0; widenings <= MAX_WIDENINGS; widenings++) {
+      const pruning = widened(narrowest, 2 ** widenings);
+      const hypotheses = this.beamSearch.run(moves, model, pruning, nbest > 1, shouldStop);
+      if (!hypotheses) break;
+      if (nbest === 1) return [describePath(options, hypotheses.bestPath())];
+      translations = [];
+      for (const { labels } of derivations(hypotheses.lattice(), { wordsOf })) {
+        const count = translations.push(describePath(options, labels));
+        if (count === nbest || shouldStop()) return translations;
+      }
     }
     return translations;
   }
 
-  private fillStacks(settings: Settings, keepsArcs: boolean): Hypotheses | undefined {
-    const { search, beam, nbest, shouldStop } = settings;
+  private plan({ search, beam, nbest, shouldStop }: Settings): [Moves, Pruning] {
     const guided = search === 'beam' ? undefined : this.guide(shouldStop);
-    const pruning = pruningFor(this.unit, beam, nbest, guided !== undefined);
-    const moves = guided ?? this.guess();
-    return this.beamSearch.run(moves, this.models.exact(), pruning, keepsArcs, shouldStop);
+    return [guided ?? this.guess(), pruningFor(this.unit, beam, nbest, guided !== undefined)];
   }
 
   /** Runs the coarse pass, unless its space is too large to pay. */
