@@ -29,12 +29,12 @@ function optionsOf(request: Parameters<typeof searchOptions>[0]): SearchOptions 
   return searchOptions<SearchOptions>(request);
 }
 
-function toResponse({ alternatives, words, optimal }: Recognition): RecognizeResponse {
-  const transcripts = alternatives.map(({ text, score, features }, rank) => ({
+function toResponse({ alternatives, optimal }: Recognition): RecognizeResponse {
+  const transcripts = alternatives.map(({ text, score, features, words }) => ({
     text,
     score,
     features: toFeatures(features),
-    words: rank === 0 ? words : [],
+    words,
     optimal,
   }));
   return { transcripts, partial: false };

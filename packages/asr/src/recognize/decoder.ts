@@ -40,14 +40,12 @@ export class Decoder {
   readonly model: SpeechModel;
   readonly network: Network;
   private readonly searcher: Searcher;
-  private readonly wordTimes: WordTimes;
 
   constructor(data: RecognizerData) {
     const { network } = data;
     this.model = speechModelFromPart(data);
     this.network = network;
     this.searcher = new Searcher(this.model.acoustics, network, this.model.languageModel);
-    this.wordTimes = new WordTimes(this.searcher.pass.history, network);
   }
 
   /** One recognition for each piece. */
@@ -82,7 +80,7 @@ export class Decoder {
   private toAlternative(
     { words, labels, score }: Derivation,
     { lmWeight, wordPenalty }: SearchSettings,
-  ): Alternative {
+  ): Omit<Alternative, 'words'> {
     const languageModel = this.searcher.logProbabilityOf(labels);
     const acoustic = score - lmWeight * languageModel + wordPenalty * words.length;
     return {
@@ -99,20 +97,23 @@ export class Decoder {
   ): Recognition {
     const { frameShift, sampleRate } = this.model.acoustics.pipeline.frontEnd;
     const seconds = (frame: number): number => ((firstFrame + frame) * frameShift) / sampleRate;
-    const alternatives = paths.map((path) => this.toAlternative(path, settings));
-    const words = this.wordTimes
-      .of(paths[0].labels, lattice, 1 / settings.lmWeight)
-      .map(({ word, start, end, confidence }) => ({
+    const times = settings.textOnly
+      ? undefined
+      : new WordTimes(this.searcher.pass.history, this.network, lattice, 1 / settings.lmWeight);
+    const alternatives = paths.map((path) => ({
+      ...this.toAlternative(path, settings),
+      words: (times?.of(path.labels) ?? []).map(({ word, start, end, confidence }) => ({
         word: this.spell(word),
         start: seconds(start),
         end: seconds(end),
         confidence,
-      }));
+      })),
+    }));
     const labelText = (label: number): string[] =>
       Array.from(this.searcher.wordsOf(label), this.spell);
     const lattices = settings.lattices
       ? [{ start: seconds(0), fst: toOpenFst(prune(lattice, settings.latticeBeam), labelText).fst }]
       : [];
-    return { ...alternatives[0], words, alternatives, optimal, lattices };
+    return { ...alternatives[0], alternatives, optimal, lattices };
   }
 }

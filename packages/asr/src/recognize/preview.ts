@@ -70,7 +70,7 @@ export class Preview {
   private begin(speaker: readonly Piece[]): ContextStream {
     const { pipeline } = this.decoder.model.acoustics;
     const moments = this.decoder.momentsOf(speaker.filter(({ cepstra }) => hasSpeech(cepstra)));
-    this.pass.begin({ ...this.settings, contextLength: COARSE_CONTEXT });
+    this.pass.begin({ ...this.settings, contextLength: COARSE_CONTEXT, rivals: false });
     return new ContextStream(pipeline.frontEnd.cepstra, (cepstra) =>
       pipeline.features(cepstra, moments),
     );

@@ -1,3 +1,5 @@
+import { NoisyError } from '@noisy-channel/core';
+
 export interface TimedWord {
   word: string;
   /** In seconds from the start of the utterance. */
@@ -13,10 +15,10 @@ export interface Alternative {
   score: number;
   /** The terms of the score, unweighted. The acoustic one includes the pronunciations' weights. */
   features: Record<'acoustic' | 'languageModel' | 'words', number>;
+  words: TimedWord[];
 }
 
 export interface Recognition extends Alternative {
-  words: TimedWord[];
   /** The n-best list, starting with the best itself. */
   alternatives: Alternative[];
   /** Whether it is certain that nothing scores higher, which takes a search without a beam. */
@@ -29,60 +31,80 @@ const NO_WORDS: Alternative = {
   text: '',
   score: 0,
   features: { acoustic: 0, languageModel: 0, words: 0 },
+  words: [],
 };
 
 export const NOTHING_HEARD: Recognition = {
   ...NO_WORDS,
-  words: [],
   alternatives: [NO_WORDS],
   optimal: true,
   lattices: [],
 };
 
-export function joinTexts(...texts: string[]): string {
+export function joinTexts(texts: readonly string[]): string {
   return texts.filter((text) => text !== '').join(' ');
 }
 
-function append(a: Alternative, b: Alternative): Alternative {
-  const sum = (name: keyof Alternative['features']): number => a.features[name] + b.features[name];
+/** The alternatives of a long recording hold no more words than this in all. */
+const MAX_LISTED_WORDS = 5_000_000;
+
+/** One alternative from each stretch so far, the latest first. */
+interface Choice {
+  score: number;
+  latest: Alternative;
+  before?: Choice;
+}
+
+/** The best `count` ways to go on from the choices with one more stretch. */
+function extend(choices: readonly Choice[], next: readonly Alternative[], count: number): Choice[] {
+  // A pair of ranks i and j has (i + 1)(j + 1) - 1 pairs that are no worse.
+  const pairs = choices.flatMap((before, rank) =>
+    next
+      .slice(0, Math.floor(count / (rank + 1)))
+      .map((latest) => ({ score: before.score + latest.score, latest, before })),
+  );
+  return pairs.sort((a, b) => b.score - a.score).slice(0, count);
+}
+
+function spellOut(choice: Choice): Alternative {
+  const parts: Alternative[] = [];
+  for (let at: Choice | undefined = choice; at; at = at.before) parts.push(at.latest);
+  parts.reverse();
+  const sum = (name: keyof Alternative['features']): number =>
+    parts.reduce((total, { features }) => total + features[name], 0);
   return {
-    text: joinTexts(a.text, b.text),
-    score: a.score + b.score,
+    text: joinTexts(parts.map(({ text }) => text)),
+    score: choice.score,
     features: {
       acoustic: sum('acoustic'),
       languageModel: sum('languageModel'),
       words: sum('words'),
     },
+    words: parts.flatMap(({ words }) => words),
   };
-}
-
-/** The best `count` ways to say the first and then the second. */
-function combine(
-  first: readonly Alternative[],
-  second: readonly Alternative[],
-  count: number,
-): Alternative[] {
-  // A pair of ranks i and j has (i + 1)(j + 1) - 1 pairs that are no worse.
-  const pairs = first.flatMap((a, rank) =>
-    second.slice(0, Math.floor(count / (rank + 1))).map((b) => append(a, b)),
-  );
-  const seen = new Set<string>();
-  return pairs
-    .sort((a, b) => b.score - a.score)
-    .filter(({ text }) => !seen.has(text) && seen.add(text))
-    .slice(0, count);
 }
 
 /** One recognition from those of an utterance's stretches. */
 export function joinRecognitions(parts: readonly Recognition[], nbest: number): Recognition {
   if (parts.length === 1) return parts[0];
-  const alternatives = parts.reduce(
-    (best, part) => combine(best, part.alternatives, nbest),
-    NOTHING_HEARD.alternatives,
+  const choices = parts.reduce<Choice[]>(
+    (best, part) => extend(best, part.alternatives, nbest),
+    [{ score: 0, latest: NO_WORDS }],
   );
+  const words = parts.reduce((sum, { features }) => sum + features.words, 0);
+  if (words * choices.length > MAX_LISTED_WORDS) {
+    throw new NoisyError(
+      'limit',
+      `the alternatives would hold more than ${MAX_LISTED_WORDS} words. Ask for fewer, or cut the recording.`,
+    );
+  }
+  // Two choices may differ only in the side of a cut on which a word lies.
+  const seen = new Set<string>();
+  const alternatives = choices
+    .map(spellOut)
+    .filter(({ text }) => !seen.has(text) && seen.add(text));
   return {
     ...alternatives[0],
-    words: parts.flatMap(({ words }) => words),
     alternatives,
     optimal: parts.every(({ optimal }) => optimal),
     lattices: parts.flatMap(({ lattices }) => lattices),

@@ -55,6 +55,11 @@ describe('a trained model', () => {
       })),
     );
     expect(new Set(result.alternatives.map(({ text }) => text)).size).toBe(3);
+    for (const alternative of result.alternatives) {
+      expect(alternative.words.map(({ word }) => word).join(' ')).toBe(alternative.text);
+      const edges = alternative.words.flatMap(({ start, end }) => [start, end]);
+      expect(edges).toEqual(edges.toSorted((a, b) => a - b));
+    }
     expect(result.alternatives[0]).toMatchObject({
       text: words.join(' '),
       score: result.score,

@@ -52,10 +52,10 @@ export class RecognitionStream {
   partial(): string {
     const { cutter, finished } = this;
     this.preview ??= new Preview(this.decoder, this.settings);
-    return joinTexts(
+    return joinTexts([
       ...finished.map(({ text }) => text),
       ...this.preview.textsOf(cutter.waiting, cutter.open),
-    );
+    ]);
   }
 
   finish(): Recognition {

@@ -1,7 +1,7 @@
-import { edgePosteriors, NO_LABEL, tailOf, type Hypergraph } from '@noisy-channel/decode';
+import { edgePosteriors, goalOf, NO_LABEL, type Hypergraph } from '@noisy-channel/decode';
 import { SILENCE_ENTRY } from '../search/entries.js';
 import type { History } from '../search/history.js';
-import { ENDS_WORD, type Network } from '../search/network.js';
+import type { Network } from '../search/network.js';
 
 /** Times are frames. */
 export interface WordSpan {
@@ -15,33 +15,39 @@ const LEAST_POSTERIOR = 1e-4;
 /** The last phone of a word lies beyond its edge, and takes at least this long. */
 const LAST_PHONE_FRAMES = 3;
 
-/** Reads words with their times and confidences off a lattice. */
+/** Reads the words of a lattice's paths off it, with their times and confidences. */
 export class WordTimes {
+  private readonly frames: number;
+  private readonly rivals: Map<number, WordSpan[]>;
+
+  /** @param scale Brings the lattice's scores to the scale of log probabilities. */
   constructor(
     private readonly history: History,
     private readonly network: Network,
-  ) {}
+    lattice: Hypergraph,
+    scale: number,
+  ) {
+    this.frames = lattice.tags[goalOf(lattice)];
+    this.rivals = this.edgesByWord(lattice, scale);
+  }
 
-  /** @param scale Brings the lattice's scores to the scale of log probabilities. */
-  of(labels: readonly number[], lattice: Hypergraph, scale: number): WordSpan[] {
-    const frames = lattice.tags[lattice.nodeCount - 1];
-    const rivals = this.edgesByWord(lattice, scale);
-    const starts = labels.map((label, at) =>
-      this.startOf(label, at + 1 < labels.length ? 0 : frames),
-    );
+  of(labels: readonly number[]): WordSpan[] {
+    const starts = labels.map((label) => this.startOf(label));
     return labels.flatMap((label, at) => {
       const entry = this.history.entryOf(label);
       if (entry <= SILENCE_ENTRY) return [];
       const [word, start, end] = [this.network.words[entry], starts[at], starts[at + 1]];
-      return { word, start, end, confidence: peakPosterior(rivals.get(word) ?? [], start, end) };
+      return {
+        word,
+        start,
+        end,
+        confidence: peakPosterior(this.rivals.get(word) ?? [], start, end),
+      };
     });
   }
 
-  /** Where the word before the label's own ends. */
-  private startOf(label: number, otherwise: number): number {
-    const first = this.history.phonesOf(label).at(0);
-    if (!first) return otherwise;
-    return this.network.flags[first.node] & ENDS_WORD ? first.end : first.start;
+  private startOf(label: number): number {
+    return this.history.boundaryOf(label) ?? this.frames;
   }
 
   private edgesByWord(lattice: Hypergraph, scale: number): Map<number, WordSpan[]> {
@@ -54,10 +60,9 @@ export class WordTimes {
         const entry = this.history.entryOf(label);
         if (entry <= SILENCE_ENTRY) continue;
         const word = this.network.words[entry];
-        const start = this.startOf(label, lattice.tags[tailOf(lattice, edge)]);
         const span = {
           word,
-          start,
+          start: this.startOf(label),
           end: lattice.tags[head] + LAST_PHONE_FRAMES,
           confidence: posteriors[edge],
         };

@@ -17,6 +17,8 @@ export interface Entry {
 
 /** The first entry of every list. */
 export const SILENCE_ENTRY = 0;
+/** An entry's number fits beside a phone in 31 bits. */
+export const ENTRY_BITS = 22;
 
 const MARKER = /^<\/?(s|unk)>$/i;
 /** ARPA files write "never" as a log10 probability of -99 or so. */
@@ -100,5 +102,9 @@ export function listEntries(
       `the language model has no <unk>, and lacks ${counted(others.length, 'word')} of the lexicon: ${list}`,
     );
   }
-  return entries;
+  if (entries.length <= 2 ** ENTRY_BITS) return entries;
+  throw new NoisyError(
+    'limit',
+    `there are more than ${2 ** ENTRY_BITS} pronunciations to search. Use a smaller vocabulary.`,
+  );
 }

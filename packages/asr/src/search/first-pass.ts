@@ -9,7 +9,7 @@ import { ActivePhones } from './active-phones.js';
 import { SILENCE_ENTRY } from './entries.js';
 import { History, NO_ENTRY } from './history.js';
 import { LookAhead } from './look-ahead.js';
-import { ENDS_UTTERANCE, ENDS_WORD, SILENCE_FAN_OUT, type Network } from './network.js';
+import { ENDS_UTTERANCE, ENDS_WORD, NO_HMM, SILENCE_FAN_OUT, type Network } from './network.js';
 
 export interface PassSettings {
   lmWeight: number;
@@ -18,6 +18,11 @@ export interface PassSettings {
   maxActive: number;
   /** How many words of history the pass tells apart. */
   contextLength: number;
+  /**
+   * Whether to keep paths apart by their last word even where the language model does not. Without
+   * it, the lattice of a unigram model holds little but the best path.
+   */
+  rivals: boolean;
   shouldStop?: () => boolean;
 }
 
@@ -26,14 +31,16 @@ const FRAMES_BETWEEN_POLLS = 8;
 /** Word ends of one frame compete within this share of the beam. */
 const WORD_BEAM_SHARE = 0.6;
 
-/** Frame-synchronous beam search through copies of the network, one for each word history. */
+/**
+ * Frame-synchronous beam search through copies of the network, one for each *context*: a state of
+ * the language model or, for rivals in its empty state, the complement of the last word.
+ */
 export class FirstPass {
-  readonly history: History = new History();
+  readonly history: History;
   /** Whether the pass has dropped no path, but for recombining it with a better one. */
   exhaustive: boolean = true;
   /** Whether it also keeps apart paths that began at different lattice nodes, and so loses none. */
   complete: boolean = false;
-  private frame: number = 0;
   private readonly scorer: Scorer;
   private readonly lookAhead: LookAhead;
   private readonly phones: ActivePhones;
@@ -43,62 +50,53 @@ export class FirstPass {
     beam: 0,
     maxActive: 0,
     contextLength: 0,
+    rivals: false,
   };
+  /** The frame under way, in the utterance and in the loaded features. */
+  private frame: number = 0;
+  private row: number = 0;
+  /** What a path must beat: with that frame's emission, without it, and at a word's end. */
   private floor: number = -Infinity;
-  /** The lattice nodes of the current frame, by their language model state and fan-out. */
-  private readonly wordEnds: PairMap = new PairMap();
-  private readonly wordEndKeys: IntList = new IntList();
+  private exitFloor: number = -Infinity;
+  private wordFloor: number = -Infinity;
+  /** For each lattice node: its context, its fan-out and, once it is left, its look-ahead table. */
+  private readonly contexts: IntList = new IntList();
+  private readonly fanOuts: IntList = new IntList();
+  private readonly tables: IntList = new IntList();
+  /** The lattice nodes of the current frame, by their context and fan-out. */
+  private readonly newNodes: PairMap = new PairMap();
 
   constructor(
     model: Hmms,
     private readonly network: Network,
     private readonly lm: LanguageModel,
   ) {
+    this.history = new History(network.states);
     this.scorer = model.emissions.scorer();
     this.lookAhead = new LookAhead(network, lm);
     this.phones = new ActivePhones(network.states, transitionsOf(model));
   }
 
   begin(settings: PassSettings): void {
-    const { lm, history, network } = this;
-    const { lmWeight, wordPenalty, beam, maxActive, contextLength, shouldStop } = settings;
-    this.settings = { lmWeight, wordPenalty, beam, maxActive, contextLength, shouldStop };
+    const { lm, contexts, fanOuts, tables } = this;
+    const { lmWeight, wordPenalty, beam, maxActive, contextLength, rivals, shouldStop } = settings;
+    this.settings = { lmWeight, wordPenalty, beam, maxActive, contextLength, rivals, shouldStop };
     this.exhaustive = beam === Infinity;
     this.complete = beam === Infinity && maxActive === Infinity;
-    this.frame = 0;
+    this.frame = this.phones.count = contexts.length = fanOuts.length = tables.length = 0;
     this.floor = -Infinity;
-    this.phones.clear();
     this.lookAhead.trim();
-    const start = history.restart();
-    const state = lm.shorten(lm.beginState, contextLength);
-    this.startWord(start, state, SILENCE_FAN_OUT);
-    // Speech may also begin without any silence.
-    const silence = network.fanOuts.items[network.fanOuts.first[SILENCE_FAN_OUT]];
-    this.leaveWord(
-      silence,
-      this.phones.copy(0),
-      state,
-      this.phones.table(0),
-      0,
-      history.startTrace(start, 0),
-    );
-    this.startWords();
+    this.history.restart();
+    contexts.push(lm.shorten(lm.beginState, contextLength));
+    fanOuts.push(SILENCE_FAN_OUT);
   }
 
   /** Goes on through more frames. Returns false if it was told to stop. */
   advance(features: Matrix): boolean {
-    const { phones, scorer } = this;
-    const { beam, maxActive, shouldStop } = this.settings;
-    scorer.load(features);
-    for (let row = 0; row < features.rows; row++) {
-      if (row % FRAMES_BETWEEN_POLLS === 0 && shouldStop?.()) return false;
-      const best = phones.advance(scorer, row, this.floor);
-      const width = phones.count > maxActive ? phones.beamHolding(maxActive, best, beam) : beam;
-      if (width < Infinity) this.exhaustive = false;
-      this.floor = best - width;
-      this.frame++;
-      this.leavePhones();
-      this.startWords();
+    this.scorer.load(features);
+    for (this.row = 0; this.row < features.rows; this.row++, this.frame++) {
+      if (this.row % FRAMES_BETWEEN_POLLS === 0 && this.settings.shouldStop?.()) return false;
+      this.step();
     }
     return true;
   }
@@ -113,172 +111,162 @@ export class FirstPass {
   finish(): Hypergraph {
     const { phones, history, lm } = this;
     const goal = history.addNode(this.frame);
-    for (let phone = 0; phone < phones.count; phone++) {
-      const node = phones.node(phone);
-      if (!(this.network.flags[node] & ENDS_UTTERANCE) || phones.exitScore(phone) === -Infinity)
-        continue;
-      const lmScore =
-        this.settings.lmWeight * Math.LN10 * lm.score(phones.lmState(phone), lm.endOfSentence);
-      const trace = history.extendTrace(phones.exitTrace(phone), node, this.frame);
-      history.addEdge(trace, goal, NO_ENTRY, phones.exitScore(phone) + lmScore, lmScore);
+    phones.listAllExits();
+    const { integers, scores } = phones.exits;
+    for (let exit = 0; exit < scores.length; exit++) {
+      const [node, hmm, , before] = integers.values.subarray(4 * exit);
+      if (!(this.network.flags[node] & ENDS_UTTERANCE)) continue;
+      const trace = history.extendTrace(before, hmm, this.frame);
+      const state = this.stateOf(this.contexts.values[history.originOf(trace)]);
+      const lmScore = this.settings.lmWeight * Math.LN10 * lm.score(state, lm.endOfSentence);
+      history.addEdge(trace, goal, NO_ENTRY, this.exitScore(exit) + lmScore, lmScore);
     }
     if (history.scoreOf(goal) === -Infinity) {
-      const { trace, score } = phones.bestToken() ?? { trace: 0, score: 0 };
+      const { trace, score } = phones.bestToken() ?? { trace: history.startTrace(0, 0), score: 0 };
       history.addEdge(trace, goal, NO_ENTRY, score, 0);
       this.exhaustive = false;
     }
     return history.build(goal);
   }
 
+  /** Tokens move within their phones first, which sets the floor for those that enter new ones. */
+  private step(): void {
+    const { phones } = this;
+    const { beam, maxActive } = this.settings;
+    this.exitFloor = this.wordFloor = this.floor;
+    const best = phones.advance(this.scorer, this.row, this.floor);
+    const width = phones.count > maxActive ? phones.beamHolding(maxActive, best, beam) : beam;
+    if (width < Infinity) this.exhaustive = false;
+    this.floor = best - width;
+    if (this.frame === 0) this.start();
+    else this.leavePhones();
+    this.startWords();
+  }
+
+  /** Speech may begin with a silence, or as if one had just ended. */
+  private start(): void {
+    const { history, network } = this;
+    const silence = network.fanOuts.items[network.fanOuts.first[SILENCE_FAN_OUT]];
+    this.startWords();
+    const trace = history.extendTrace(history.startTrace(0, 0), NO_HMM, 0);
+    this.leaveWord(silence, this.copyOf(0), this.tables.values[0], 0, trace);
+  }
+
+  private stateOf(context: number): number {
+    return context < 0 ? this.lm.emptyState : context;
+  }
+
+  private copyOf(origin: number): number {
+    return this.complete ? origin : this.contexts.values[origin];
+  }
+
+  private exitScore(exit: number): number {
+    return this.phones.exits.scores.values[exit];
+  }
+
   private leavePhones(): void {
-    const { phones, floor } = this;
-    for (let phone = 0, count = phones.count; phone < count; phone++) {
-      const score = phones.exitScore(phone);
-      if (!(score + phones.lookAhead(phone) > floor)) continue;
-      const node = phones.node(phone);
-      const trace = this.history.extendTrace(phones.exitTrace(phone), node, this.frame);
-      if (this.network.flags[node] & ENDS_WORD) {
-        this.leaveWord(
-          node,
-          phones.copy(phone),
-          phones.lmState(phone),
-          phones.table(phone),
-          score,
-          trace,
-        );
-      } else {
-        this.leave(
-          node,
-          phones.copy(phone),
-          phones.lmState(phone),
-          phones.table(phone),
-          score,
-          trace,
-        );
-      }
-    }
-  }
-
-  private leaveWord(
-    node: number,
-    copy: number,
-    state: number,
-    table: number,
-    score: number,
-    trace: number,
-  ): void {
-    const { successors, slots } = this.network;
-    const least = (this.floor - score) / this.settings.lmWeight;
-    for (let at = successors.first[node]; at < successors.first[node + 1]; at++) {
-      const root = successors.items[at];
-      if (slots[root] === SILENCE || this.lookAhead.ofFirstPhone(table, slots[root]) > least) {
-        this.leave(root, copy, state, table, score, trace);
-      }
-    }
-  }
-
-  private leave(
-    node: number,
-    copy: number,
-    state: number,
-    table: number,
-    score: number,
-    trace: number,
-  ): void {
-    const { lookAhead, floor } = this;
-    const { successors, wordEnds, slots, phoneCount } = this.network;
-    const { lmWeight } = this.settings;
-    for (let at = successors.first[node]; at < successors.first[node + 1]; at++) {
-      const next = successors.items[at];
-      const outlook = lmWeight * lookAhead.ofSlot(table, slots[next]);
-      if (score + outlook > floor)
-        this.phones.enter(next, copy, state, table, outlook, score, trace);
-    }
-    for (let at = wordEnds.first[node]; at < wordEnds.first[node + 1]; at += 2) {
-      const entry = wordEnds.items[at];
-      if (entry === SILENCE_ENTRY) this.endWord(entry, SILENCE_FAN_OUT, state, score, 0, trace);
-      else if (score + lmWeight * lookAhead.ofSlot(table, phoneCount + entry) > floor) {
-        this.scoreWord(entry, wordEnds.items[at + 1], state, score, trace);
-      }
-    }
-  }
-
-  private scoreWord(
-    entry: number,
-    fanOut: number,
-    state: number,
-    score: number,
-    trace: number,
-  ): void {
-    const { lm, network } = this;
-    const { lmWeight, wordPenalty, contextLength } = this.settings;
-    const lmScore = lmWeight * Math.LN10 * lm.score(state, network.lmWords[entry]);
-    const total = score + lmScore + lmWeight * network.logProbabilities[entry] - wordPenalty;
-    if (total > this.floor)
-      this.endWord(entry, fanOut, lm.shorten(lm.nextState, contextLength), total, lmScore, trace);
-  }
-
-  private endWord(
-    entry: number,
-    fanOut: number,
-    state: number,
-    score: number,
-    lmScore: number,
-    trace: number,
-  ): void {
     const { history } = this;
-    const head = this.wordEnds.getOrAdd(state, fanOut, history.nodeCount);
+    const { flags } = this.network;
+    const { integers, scores } = this.phones.exits;
+    const exits = integers.values;
+    for (let exit = 0; exit < scores.length; exit++) {
+      const node = exits[4 * exit];
+      const copy = exits[4 * exit + 2];
+      const score = this.exitScore(exit);
+      const trace = history.extendTrace(exits[4 * exit + 3], exits[4 * exit + 1], this.frame);
+      const table = this.tables.values[history.originOf(trace)];
+      if (flags[node] & ENDS_WORD) this.leaveWord(node, copy, table, score, trace);
+      else this.leave(node, copy, table, score, trace);
+    }
+  }
+
+  private leaveWord(node: number, copy: number, table: number, score: number, trace: number): void {
+    const { first, items } = this.network.arcs;
+    const least = (this.exitFloor - score) / this.settings.lmWeight;
+    for (let at = first[node]; at < first[node + 1]; at += 3) {
+      const phone = items[at + 1];
+      if (phone === SILENCE || this.lookAhead.ofFirstPhone(table, phone) > least)
+        this.leave(items[at], copy, table, score, trace);
+    }
+  }
+
+  private leave(node: number, copy: number, table: number, score: number, trace: number): void {
+    const { lookAhead, scorer, exitFloor, floor, row } = this;
+    const { arcs, wordEnds, states, phoneCount } = this.network;
+    const { lmWeight } = this.settings;
+    for (let at = arcs.first[node], end = arcs.first[node + 1]; at < end; at += 3) {
+      const outlook = lmWeight * lookAhead.ofSlot(table, arcs.items[at + 1]);
+      if (score + outlook <= exitFloor) continue;
+      const hmm = arcs.items[at + 2];
+      const total = score + outlook + scorer.score(states[3 * hmm], row);
+      if (total > floor) this.phones.enter(arcs.items[at], hmm, copy, outlook, total, trace);
+    }
+    for (let at = wordEnds.first[node], end = wordEnds.first[node + 1]; at < end; at += 2) {
+      const entry = wordEnds.items[at];
+      const outlook =
+        entry === SILENCE_ENTRY ? 0 : lmWeight * lookAhead.ofSlot(table, phoneCount + entry);
+      if (score + outlook > exitFloor) this.endWord(entry, wordEnds.items[at + 1], score, trace);
+    }
+  }
+
+  private endWord(entry: number, fanOut: number, score: number, trace: number): void {
+    const { lm, network, history } = this;
+    const { lmWeight, wordPenalty, beam, contextLength, rivals } = this.settings;
+    let context = this.contexts.values[history.originOf(trace)];
+    let lmScore = 0;
+    if (entry !== SILENCE_ENTRY) {
+      lmScore = lmWeight * Math.LN10 * lm.score(this.stateOf(context), network.lmWords[entry]);
+      score += lmScore + lmWeight * network.logProbabilities[entry] - wordPenalty;
+    }
+    if (score <= this.wordFloor) return;
+    this.wordFloor = Math.max(this.wordFloor, score - WORD_BEAM_SHARE * beam);
+    if (entry !== SILENCE_ENTRY) {
+      context = lm.shorten(lm.nextState, contextLength);
+      if (rivals && context === lm.emptyState) context = ~network.words[entry];
+    }
+    const head = this.newNodes.getOrAdd(context, fanOut, history.nodeCount);
     if (head === history.nodeCount) {
       history.addNode(this.frame);
-      this.wordEndKeys.push(state);
-      this.wordEndKeys.push(fanOut);
+      this.contexts.push(context);
+      this.fanOuts.push(fanOut);
     }
     history.addEdge(trace, head, entry, score, lmScore);
   }
 
   /** Goes on from the best of the lattice nodes that this frame has reached. */
   private startWords(): void {
-    const { history, wordEndKeys } = this;
-    const first = history.nodeCount - wordEndKeys.length / 2;
-    let best = -Infinity;
-    for (let node = first; node < history.nodeCount; node++)
-      best = Math.max(best, history.scoreOf(node));
-    const floor = best - WORD_BEAM_SHARE * this.settings.beam;
-    for (let node = first, at = 0; at < wordEndKeys.length; node++, at += 2) {
-      if (history.scoreOf(node) >= floor)
-        this.startWord(node, wordEndKeys.values[at], wordEndKeys.values[at + 1]);
+    const { history, tables } = this;
+    for (let node = tables.length; node < history.nodeCount; node++) {
+      const isGood = history.scoreOf(node) >= this.wordFloor;
+      tables.push(isGood ? this.lookAhead.tableOf(this.stateOf(this.contexts.values[node])) : 0);
+      if (isGood) this.startWord(node, tables.values[node]);
     }
-    wordEndKeys.length = 0;
-    this.wordEnds.clear();
+    this.newNodes.clear();
   }
 
-  private startWord(origin: number, state: number, fanOut: number): void {
-    const { lookAhead, history } = this;
-    const { fanOuts, successors, slots } = this.network;
-    const table = lookAhead.tableOf(state);
+  private startWord(origin: number, table: number): void {
+    const { lookAhead, history, scorer, exitFloor, floor, row } = this;
+    const { fanOuts, arcs, states } = this.network;
+    const { lmWeight } = this.settings;
     // What even the likeliest next word costs is charged only once that word has begun.
     const deferred = lookAhead.ofFirstPhone(table, SILENCE);
     const score = history.scoreOf(origin);
     const trace = history.startTrace(origin, this.frame);
-    for (let at = fanOuts.first[fanOut]; at < fanOuts.first[fanOut + 1]; at++) {
+    const fanOut = this.fanOuts.values[origin];
+    const copy = this.copyOf(origin);
+    for (let at = fanOuts.first[fanOut], end = fanOuts.first[fanOut + 1]; at < end; at += 3) {
       const node = fanOuts.items[at];
+      const hmm = fanOuts.items[at + 2];
+      const sounded = score + scorer.score(states[3 * hmm], row);
+      if (sounded <= floor) continue;
       let best = -Infinity;
-      for (let next = successors.first[node]; next < successors.first[node + 1]; next++) {
-        const ahead = lookAhead.ofFirstPhone(table, slots[successors.items[next]]);
+      for (let next = arcs.first[node]; next < arcs.first[node + 1]; next += 3) {
+        const ahead = lookAhead.ofFirstPhone(table, arcs.items[next + 1]);
         if (ahead > best) best = ahead;
       }
-      const outlook = this.settings.lmWeight * (best - deferred);
-      if (score + outlook > this.floor) {
-        this.phones.enter(
-          node,
-          this.complete ? origin : state,
-          state,
-          table,
-          outlook,
-          score,
-          trace,
-        );
-      }
+      const outlook = lmWeight * (best - deferred);
+      if (score + outlook > exitFloor && sounded + outlook > floor)
+        this.phones.enter(node, hmm, copy, outlook, sounded + outlook, trace);
     }
   }
 }

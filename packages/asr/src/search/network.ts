@@ -1,4 +1,4 @@
-/** A node's flags. It is a word's last phone (or a silence), and its successors are roots. */
+/** A node's flags. It is a word's last phone (or a silence), and its arcs lead to roots. */
 export const ENDS_WORD = 1;
 /** It may end an utterance. */
 export const ENDS_UTTERANCE = 2;
@@ -15,16 +15,19 @@ export interface Lists {
  *
  * A word is known once all but its last phone are past. There a *word end* leads to a *fan-out*:
  * the last phone's HMMs for every next phone, which all words that end alike share. Those lead to
- * *roots*, nodes without states for one pair of last and first phone, and those to first phones.
+ * *roots*, nodes without an HMM for one pair of last and first phone, and those to first phones.
+ *
+ * An *arc* is three integers: a node, its slot and its HMM. A search turns most arcs down, and so
+ * need not touch their nodes.
  */
 export interface Network {
-  /** Three tied states for each node. */
+  /** Three tied states for each HMM. */
   states: Int32Array;
+  /** For each node: its flags, its arcs, and pairs of an entry that ends there and its fan-out. */
   flags: Uint8Array;
-  successors: Lists;
-  /** For each node, pairs of an entry and its fan-out. */
+  arcs: Lists;
   wordEnds: Lists;
-  /** The nodes of each fan-out. The first fan-out is silence. */
+  /** The arcs of each fan-out. The first fan-out is silence. */
   fanOuts: Lists;
 
   /** For each entry. */
@@ -37,7 +40,6 @@ export interface Network {
    * the words that start with each; one for each entry follows.
    */
   phoneCount: number;
-  slots: Int32Array;
   slotParents: Lists;
   /** The best natural log probability in each slot, without any context. */
   unigrams: Float32Array;
@@ -46,3 +48,4 @@ export interface Network {
 }
 
 export const SILENCE_FAN_OUT = 0;
+export const NO_HMM = -1;

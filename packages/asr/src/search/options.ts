@@ -21,6 +21,8 @@ export interface SearchOptions {
   nbest?: number;
   /** Whether to give the lattices too. */
   lattices?: boolean;
+  /** Gives no word times or confidences, and so need not keep the best path's rivals. */
+  textOnly?: boolean;
   /** Polled every few frames. Once it is true, the result holds only what was finished. */
   shouldStop?: () => boolean;
 }
@@ -53,6 +55,7 @@ export function settingsOf(
     lmWeight = model.lmWeight,
     wordPenalty = model.wordPenalty,
     lattices = false,
+    textOnly = false,
     shouldStop,
   } = options;
   check(SEARCHES.includes(search), `the search must be one of ${SEARCHES.join(', ')}.`);
@@ -74,6 +77,7 @@ export function settingsOf(
     lmWeight,
     wordPenalty,
     lattices,
+    textOnly,
     shouldStop,
   };
 }

@@ -1,4 +1,5 @@
 import { Random } from '@noisy-channel/core';
+import { kBest } from '@noisy-channel/decode';
 import { fromLines } from '@noisy-channel/corpus';
 import { trainLanguageModel, type LanguageModel } from '@noisy-channel/lm';
 import { Pronouncer } from '../lexicon/pronouncer.js';
@@ -29,7 +30,7 @@ async function setUp(seed: number) {
     Array.from({ length: 1 + random.below(4) }, () => WORDS[random.below(5)]).join(' ');
   const lm = await trainLanguageModel(
     fromLines([WORDS.join(' '), ...Array.from({ length: 30 }, sentence)]),
-    { order: 2 + (seed % 3) },
+    { order: 1 + (seed % 4) },
   );
   const pronouncer = new Pronouncer(await readLexicon(fromLines(LEXICON)), PHONES);
   const model = randomModel(random);
@@ -53,7 +54,7 @@ function logProbability(lm: LanguageModel, words: string[]): number {
   return Math.LN10 * total;
 }
 
-describe.each(seeds(6))('case %i', (seed) => {
+describe.each(seeds(8))('case %i', (seed) => {
   let context: Awaited<ReturnType<typeof setUp>>;
   let ranking: { text: string; score: number }[];
   const search = (options: Parameters<typeof settingsOf>[0]) => {
@@ -96,6 +97,17 @@ describe.each(seeds(6))('case %i', (seed) => {
     expect({ list: ranking.slice(0, 1), optimal: true }).toEqual(
       search({ search: 'beam', beam: Infinity }),
     );
+  });
+
+  test('without any context, a pass for rivals lets every word end the sentence', () => {
+    const { model, network, lm, features } = context;
+    const { pass, wordsOf } = new Searcher(model, network, lm);
+    const lastWords = () => {
+      pass.begin({ ...WEIGHTS, beam: 1000, maxActive: Infinity, contextLength: 0, rivals: true });
+      pass.advance(features);
+      return new Set(kBest(pass.finish(), 1000, { wordsOf }).map(({ words }) => words.at(-1)));
+    };
+    expect(WORDS.filter((word) => !lastWords().has(lm.idOf(word)))).toEqual([]);
   });
 
   test('a narrow search gives an answer and claims no proof, and a stopped one gives none', () => {

@@ -31,6 +31,13 @@ export interface Found {
   optimal: boolean;
 }
 
+/** A lattice that holds too few sentences is rescored again, with up to this many times the beam. */
+const MOST_WIDENING = 4;
+
+function needsRivals({ textOnly, nbest, lattices }: SearchSettings): boolean {
+  return !textOnly || nbest > 1 || lattices;
+}
+
 /** The three searches: one pass over the frames, and then what `decode` does with its lattice. */
 export class Searcher {
   readonly pass: FirstPass;
@@ -52,7 +59,8 @@ export class Searcher {
   search(features: Matrix, settings: SearchSettings): Found | undefined {
     const { pass, lm } = this;
     const isCoarse = settings.search !== 'beam' && lm.order - 1 > COARSE_CONTEXT;
-    pass.begin({ ...settings, contextLength: isCoarse ? COARSE_CONTEXT : lm.order });
+    const contextLength = isCoarse ? COARSE_CONTEXT : lm.order;
+    pass.begin({ ...settings, contextLength, rivals: needsRivals(settings) });
     if (!pass.advance(features)) return undefined;
     const lattice = pass.finish();
     let found: Found;
@@ -87,12 +95,15 @@ export class Searcher {
     return new NGramContext(this.lm, { weight: lmWeight, wordsOf: this.lmWordsOf, contextLength });
   }
 
-  private rescore(coarse: Hypergraph, settings: SearchSettings): Found {
-    const beam = this.pass.complete ? Infinity : settings.latticeBeam;
+  private rescore(coarse: Hypergraph, settings: SearchSettings, widening: number = 1): Found {
+    const beam = this.pass.complete ? Infinity : widening * settings.latticeBeam;
     const lengths = this.lm.order > 3 ? [2, undefined] : [undefined];
     const passes = lengths.map((length) => ({ model: this.contextOf(settings, length), beam }));
     const lattice = coarseToFine(coarse, passes, settings.shouldStop);
-    return { lattice, paths: this.bestOf(lattice, settings), optimal: true };
+    const paths = this.bestOf(lattice, settings);
+    if (paths.length < settings.nbest && widening < MOST_WIDENING)
+      return this.rescore(coarse, settings, 2 * widening);
+    return { lattice, paths, optimal: true };
   }
 
   /** A* over the whole lattice, guided by scores that no longer history could beat. */
@@ -109,7 +120,10 @@ export class Searcher {
       refine(coarse, optimistic, { shouldStop }),
       this.contextOf(settings),
     );
-    const { derivations, optimal } = aStar(space, { count, wordsOf: this.wordsOf, shouldStop });
+    const found = aStar(space, { count, wordsOf: this.wordsOf, shouldStop });
+    const { derivations, optimal } = found;
+    if (optimal && !needsRivals(settings))
+      return { lattice: found.lattice, paths: derivations, optimal };
     // A* leaves few rivals behind, and confidences need them. So does a search that ran out of room.
     const rescored = this.rescore(coarse, settings);
     return optimal

@@ -52,15 +52,16 @@ async function* requestsOf(
 }
 
 function toRecognition({ transcripts }: Response<'Recognize'>): Recognition {
-  const alternatives = transcripts.map(({ text, score, features }) => ({
+  const alternatives = transcripts.map(({ text, score, features, words }) => ({
     text,
     score,
+    words,
     features: Object.fromEntries(
       features.map(({ name, values }) => [name, values[0]]),
     ) as Alternative['features'],
   }));
-  const { words, optimal } = transcripts[0];
-  return { ...alternatives[0], alternatives, words, optimal, lattices: [] };
+  const { optimal } = transcripts[0];
+  return { ...alternatives[0], alternatives, optimal, lattices: [] };
 }
 
 export async function* recognizeRemotely(

@@ -126,6 +126,7 @@ async function* recognizeHere(
       latticeBeam,
       nbest,
       lattices,
+      textOnly: !flags.json && !flags.ctm,
       runner,
       onWarning: warn,
     });
