@@ -17,8 +17,14 @@ export interface TextBlock {
   lines: number;
 }
 
+/** Puts a block together from its pieces, and counts its line feeds. */
+type Join = (pieces: Uint8Array[]) => Omit<TextBlock, 'firstLine'>;
+
 /** Streams a text as it arrives, without its byte order mark. Every text reader starts here. */
-export async function* readBlocks(input: TextInput): AsyncGenerator<TextBlock> {
+export async function* readBlocks(
+  input: TextInput,
+  join: Join = joinLines,
+): AsyncGenerator<TextBlock> {
   const source = toSource(input);
   let firstLine = 1;
   let pending: Uint8Array[] = [];
@@ -26,7 +32,7 @@ export async function* readBlocks(input: TextInput): AsyncGenerator<TextBlock> {
   for await (const chunk of decompressed(source)) {
     const end = chunk.lastIndexOf(LINE_FEED) + 1;
     if (end > 0) {
-      const block = toBlock(source.name, [...pending, chunk.subarray(0, end)], firstLine);
+      const block = toBlock(source.name, join([...pending, chunk.subarray(0, end)]), firstLine);
       firstLine += block.lines;
       pending = [];
       pendingBytes = 0;
@@ -40,7 +46,7 @@ export async function* readBlocks(input: TextInput): AsyncGenerator<TextBlock> {
     }
   }
   if (pendingBytes === 0) return;
-  const last = toBlock(source.name, [...pending, Uint8Array.of(LINE_FEED)], firstLine);
+  const last = toBlock(source.name, join([...pending, Uint8Array.of(LINE_FEED)]), firstLine);
   if (firstLine === 1 && last.bytes.subarray(0, -2).includes('\r')) {
     throw lineError(
       source.name,
@@ -86,12 +92,16 @@ async function* decompressed(source: TextSource): AsyncGenerator<Uint8Array> {
   }
 }
 
-function toBlock(name: string, pieces: Uint8Array[], firstLine: number): TextBlock {
-  let bytes = Buffer.concat(pieces);
-  if (firstLine === 1 && BYTE_ORDER_MARK.equals(bytes.subarray(0, 3))) bytes = bytes.subarray(3);
-  if (!isText(bytes)) throw encodingError(name, bytes, firstLine);
+function joinLines(pieces: Uint8Array[]): ReturnType<Join> {
+  const bytes = Buffer.concat(pieces);
   let lines = 0;
   for (let at = 0; at < bytes.length; at = bytes.indexOf(LINE_FEED, at) + 1) lines++;
+  return { bytes, lines };
+}
+
+function toBlock(name: string, { bytes, lines }: ReturnType<Join>, firstLine: number): TextBlock {
+  if (firstLine === 1 && BYTE_ORDER_MARK.equals(bytes.subarray(0, 3))) bytes = bytes.subarray(3);
+  if (!isText(bytes)) throw encodingError(name, bytes, firstLine);
   return { bytes, firstLine, lines };
 }
 

@@ -1,4 +1,4 @@
-// What src/text-kernel.ts supplies. Each is about the bytes between two addresses.
+// What src/kernel.ts supplies. `start` and `end` are the addresses of a field.
 
 /** The word's id, or a negative number. */
 export declare function lookUp(start: usize, end: usize): i32;
@@ -8,3 +8,6 @@ export declare function readNumber(start: usize, end: usize): f32;
 
 /** Throws. */
 export declare function fail(fault: i32, start: usize, end: usize): void;
+
+/** Writes a number with several digits before the point, and returns the address after it. */
+export declare function writeNumber(at: usize, value: f32): usize;

@@ -12,6 +12,10 @@ const MOST_TRIES = 4;
 const FIRST_FACTOR: u64 = ((<u64>0x2545f491) << 32) | 0x4f6cdd1d;
 const SECOND_FACTOR: u64 = ((<u64>0x5851f42d) << 32) | 0x4c957f2d;
 
+/** Words wait here, so that their cache misses overlap. Past `QUEUE_FULL` there is room for a line. */
+export const QUEUE: usize = memory.data(2 * 128 * SLOT_BYTES, 16);
+export const QUEUE_FULL: usize = QUEUE + 128 * SLOT_BYTES;
+
 let slots: usize = 0;
 let slotShift: u64 = 0;
 
@@ -47,26 +51,47 @@ export function firstBytes(count: usize): v128 {
   return i8x16.lt_s(places, i8x16.splat(<i8>count));
 }
 
-export function idOf(start: usize, end: usize): i32 {
-  let key = v128.and(v128.load(start), inline.always(firstBytes(end - start)));
-  if (end - start > <usize>KEY_BYTES) key = fingerprint(start, end);
-  const head = i64x2.extract_lane(key, 0);
-  const tail = i32x4.extract_lane(key, 2);
-  const hash = <u64>head * FIRST_FACTOR + <u64>tail * SECOND_FACTOR;
-  let slot = slots + <usize>(hash >> slotShift) * SLOT_BYTES;
-  for (let tries = 1; ((load<i64>(slot) ^ head) | (load<i32>(slot, 8) ^ tail)) !== 0; tries++) {
-    if (load<i64>(slot) === 0 || tries === MOST_TRIES) return ask(start, end, slot, head, tail);
-    slot += SLOT_BYTES;
-  }
-  return load<i32>(slot, KEY_BYTES);
+/** Puts a word's key and address at the end of the queue, and returns the new end. */
+export function enqueue(queued: usize, start: usize, end: usize): usize {
+  v128.store(queued, v128.and(v128.load(start), inline.always(firstBytes(end - start))));
+  if (end - start > <usize>KEY_BYTES) v128.store(queued, fingerprint(start, end));
+  store<u32>(queued, start, KEY_BYTES);
+  return queued + SLOT_BYTES;
 }
 
-function ask(start: usize, end: usize, slot: usize, head: i64, tail: i32): i32 {
-  const id = lookUp(start, end);
-  store<i64>(slot, head);
-  store<i32>(slot, tail, 8);
-  store<i32>(slot, id, KEY_BYTES);
-  return id;
+/** Stores the ids of the words in the queue, and returns where the next id belongs. */
+export function resolve(queued: usize, ids: usize): usize {
+  for (let key = QUEUE, id = ids; key < queued; key += SLOT_BYTES, id += 4) {
+    const hash = load<u64>(key) * FIRST_FACTOR + <u64>load<u32>(key, 8) * SECOND_FACTOR;
+    store<u32>(id, slots + <usize>(hash >> slotShift) * SLOT_BYTES);
+  }
+  const end = ids + (queued - QUEUE) / 4;
+  let fetched = 0;
+  for (let id = ids; id < end; id += 4) fetched ^= load<i32>(load<u32>(id));
+  // Without an effect, those early loads would be optimised away.
+  store<i32>(queued, fetched);
+  for (let key = QUEUE; key < queued; key += SLOT_BYTES, ids += 4) {
+    let slot: usize = load<u32>(ids);
+    if (!inline.always(holds(slot, key))) slot = probe(slot, key);
+    store<i32>(ids, load<i32>(slot, KEY_BYTES));
+  }
+  return end;
+}
+
+function holds(slot: usize, key: usize): bool {
+  return ((load<i64>(slot) ^ load<i64>(key)) | (load<u32>(slot, 8) ^ load<u32>(key, 8))) === 0;
+}
+
+/** The slot of a word that is not in its first one, filled by the host if need be. */
+function probe(slot: usize, key: usize): usize {
+  for (let tries = 1; tries < MOST_TRIES && load<i64>(slot) !== 0; tries++) {
+    slot += SLOT_BYTES;
+    if (inline.always(holds(slot, key))) return slot;
+  }
+  const start = load<u32>(key, KEY_BYTES);
+  const id = lookUp(start, fieldEnd(start));
+  v128.store(slot, i32x4.replace_lane(v128.load(key), 3, id));
+  return slot;
 }
 
 /** 88 bits of hash after the byte 0xff, which no word of UTF-8 starts with. */

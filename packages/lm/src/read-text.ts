@@ -9,7 +9,7 @@ export async function readText(input: TextInput, store: Store): Promise<Corpus> 
   const vocabulary = new Vocabulary();
   const corpus = new Corpus(toSource(input).name, vocabulary, store);
   const kernel = new TextKernel({ lookUp: vocabulary.intern.bind(vocabulary) }, USUAL_WORD_COUNT);
-  for await (const block of readBlocks(input)) {
+  for await (const block of readBlocks(input, (pieces) => kernel.join(pieces))) {
     const { tokens, offsets } = kernel.readWords(block);
     corpus.append({ tokens: tokens.slice(), offsets });
   }

@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
 import type { Sentences, TextBlock } from '@noisy-channel/corpus';
-import type { NgramBatch } from './tables/ngram-buckets.js';
+import { Kernel } from './kernel.js';
+import { MAX_ORDER } from './model/automaton.js';
+import { BATCH_NGRAMS, type NgramBatch } from './tables/ngram-batch.js';
 
 /** What can be wrong with a line of n-grams, in the order of the kernel's codes. */
-const FAULTS = ['too-few-words', 'too-many-fields', 'unlisted-word', 'above-zero'] as const;
+const FAULTS = ['too-few-words', 'too-many-fields', 'above-zero'] as const;
 export type Fault = (typeof FAULTS)[number];
 
 /** What the kernel asks of its user, each time about a stretch of the block. */
@@ -15,113 +16,101 @@ export interface KernelHost {
   fail?(fault: Fault, start: number, end: number): never;
 }
 
-/** The exports of assembly/index.ts. */
-interface Exports extends Record<
-  'useCache' | 'readWords' | 'readNgrams',
-  (...parameters: number[]) => number
-> {
-  stoppedAt: { value: number };
-  linesPassed: { value: number };
-}
+type Arrays = 'cache' | 'text' | 'words' | 'offsets' | 'logProbabilities' | 'backoffs';
 
-interface Memory {
-  buffer: SharedArrayBuffer;
-  grow(pages: number): number;
-}
-
-/** Node has this global, but only the DOM's typings declare it. */
-declare const WebAssembly: {
-  Memory: new (limits: object) => Memory;
-  Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object, imports: object) => { exports: Exports };
-};
-
-const PAGE_BYTES = 2 ** 16;
 const SLOT_BYTES = 16;
 const MOST_SLOT_BITS = 22;
-/** The kernel reads this far past the end of the text. */
-const OVERREACH = 32;
+/** Enough for any block of lines of a usual length. */
+const LEAST_TEXT_BYTES = 1.25 * 2 ** 20;
 
-let compiled: object | undefined;
-
-/** Turns blocks of text into word ids or n-grams with SIMD. */
+/** Turns blocks of text into word ids or n-grams with SIMD. Each result lasts until the next call. */
 export class TextKernel {
-  // Shared, because growing any other kind makes V8 check every array access of the thread.
-  private readonly memory: Memory = new WebAssembly.Memory({
-    initial: 1,
-    maximum: 2 ** 15,
-    shared: true,
-  });
-  private readonly exports: Exports;
-  /** The addresses of the block, and of the room for results after it. */
-  private readonly text: number;
-  private results: number = 0;
-  private bytes: Buffer = Buffer.alloc(0);
+  private readonly slotBits: number;
+  private capacity: number = LEAST_TEXT_BYTES;
+  private kernel: Kernel<Arrays>;
+  /** The block that is being read, in the kernel's memory. */
+  private block: Buffer = Buffer.alloc(0);
 
   /** @param wordCount About how many different words there will be. */
-  constructor(host: KernelHost, wordCount: number) {
-    const slotBits = Math.min(MOST_SLOT_BITS, Math.ceil(Math.log2(2 * wordCount + 256)));
-    const text = (this.text = 2 * PAGE_BYTES + SLOT_BYTES * 2 ** slotBits);
-    compiled ??= new WebAssembly.Module(
-      readFileSync(new URL('../dist/text.wasm', import.meta.url)),
-    );
-    this.exports = new WebAssembly.Instance(compiled, {
-      env: { memory: this.memory },
-      host: {
-        lookUp: (start: number, end: number) => host.lookUp(this.bytes, start - text, end - text),
-        readNumber: (start: number, end: number) => host.readNumber?.(start - text, end - text),
-        fail: (code: number, start: number, end: number) => {
-          host.fail?.(FAULTS[code], start - text, end - text);
-        },
-      },
-    }).exports;
-    this.exports.useCache(PAGE_BYTES, slotBits);
+  constructor(
+    private readonly host: KernelHost,
+    wordCount: number,
+  ) {
+    this.slotBits = Math.min(MOST_SLOT_BITS, Math.ceil(Math.log2(2 * wordCount + 256)));
+    this.kernel = this.createKernel();
   }
 
-  /** The block's lines as ids. They last until the next call. */
+  /** For `readBlocks`: puts a block together in the only place where the kernel can read it. */
+  join(pieces: readonly Uint8Array[]): Omit<TextBlock, 'firstLine'> {
+    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    if (length > this.capacity) {
+      this.capacity = length + (length >> 3);
+      this.kernel = this.createKernel();
+    }
+    const bytes = this.kernel.bytes('text', length);
+    let filled = 0;
+    for (const piece of pieces) {
+      bytes.set(piece, filled);
+      filled += piece.length;
+    }
+    const start = bytes.byteOffset;
+    return { bytes, lines: this.kernel.routines.countLines(start, start + length) };
+  }
+
+  /** The lines of a joined block as ids. */
   readWords({ bytes, lines }: TextBlock): Sentences {
-    this.load(bytes);
-    const offsets = this.integers(this.results, lines + 2);
-    const tokens = this.integers(this.results + offsets.byteLength, bytes.length >> 1);
-    offsets[0] = 0;
-    this.exports.readWords(
-      this.text,
-      this.text + bytes.length,
-      tokens.byteOffset,
-      this.results + 4,
-    );
-    return { tokens: tokens.subarray(0, offsets[lines]), offsets: offsets.subarray(0, lines + 1) };
+    const { kernel } = this;
+    const start = (this.block = bytes).byteOffset;
+    kernel.routines.readWords(start, start + bytes.length, kernel.at.words, kernel.at.offsets + 4);
+    const offsets = kernel.integers('offsets', lines + 1);
+    return { tokens: kernel.integers('words', offsets[lines]), offsets };
   }
 
-  /** Reads up to `most` n-grams from `start` on, but not past a heading. They last until the next call. */
+  /** Reads a batch of n-grams from `start` on, but not past a heading. */
   readNgrams(
     bytes: Buffer,
     start: number,
     length: number,
-    most: number,
   ): NgramBatch & { end: number; lines: number } {
-    if (bytes !== this.bytes) this.load(bytes);
-    const { text, results, exports } = this;
-    const words = this.integers(results + 8 * most, length * most);
-    const logProbabilities = new Float32Array(words.buffer, results, most);
-    const backoffs = new Float32Array(words.buffer, results + 4 * most, most);
-    const addresses = [words, logProbabilities, backoffs].map((array) => array.byteOffset);
-    const count = exports.readNgrams(text + start, text + bytes.length, length, most, ...addresses);
-    const end = exports.stoppedAt.value - text;
-    return { count, words, logProbabilities, backoffs, end, lines: exports.linesPassed.value };
+    const { routines, at } = this.kernel;
+    const text = (this.block = bytes).byteOffset;
+    const arrays = [at.words, at.logProbabilities, at.backoffs];
+    const count = routines.readNgrams(
+      text + start,
+      text + bytes.length,
+      length,
+      BATCH_NGRAMS,
+      ...arrays,
+    );
+    return {
+      count,
+      words: this.kernel.integers('words', count * length),
+      logProbabilities: this.kernel.floats('logProbabilities', count),
+      backoffs: this.kernel.floats('backoffs', count),
+      end: routines.stoppedAt.value - text,
+      lines: routines.linesPassed.value,
+    };
   }
 
-  private load(bytes: Buffer): void {
-    this.bytes = bytes;
-    this.results = this.text + 4 * Math.ceil(bytes.length / 4) + OVERREACH;
-    // Buffer's own copy is a plain memcpy, which `set` on shared memory is not.
-    bytes.copy(new Uint8Array(this.integers(this.results, 0).buffer, this.text));
-  }
-
-  private integers(address: number, length: number): Int32Array {
-    const { memory } = this;
-    const missing = address + 4 * length - memory.buffer.byteLength;
-    if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
-    return new Int32Array(memory.buffer, address, length);
+  private createKernel(): Kernel<Arrays> {
+    const { host, capacity, slotBits } = this;
+    const place = (address: number): number => address - this.block.byteOffset;
+    const kernel = new Kernel(
+      {
+        cache: SLOT_BYTES * 2 ** slotBits,
+        text: capacity,
+        words: 4 * Math.max(capacity / 2, BATCH_NGRAMS * MAX_ORDER),
+        offsets: 4 * capacity,
+        logProbabilities: 4 * BATCH_NGRAMS,
+        backoffs: 4 * BATCH_NGRAMS,
+      },
+      {
+        lookUp: (start, end) => host.lookUp(this.block, place(start), place(end)),
+        readNumber: (start, end) => host.readNumber?.(place(start), place(end)),
+        fail: (code, start, end) => host.fail?.(FAULTS[code], place(start), place(end)),
+      },
+    );
+    kernel.routines.useCache(kernel.at.cache, slotBits);
+    return kernel;
   }
 }

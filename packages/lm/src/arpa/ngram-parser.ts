@@ -1,6 +1,6 @@
 import { lineError, type NoisyError } from '@noisy-channel/core';
 import type { TextBlock } from '@noisy-channel/corpus';
-import type { NgramBatch } from '../tables/ngram-buckets.js';
+import type { NgramBatch } from '../tables/ngram-batch.js';
 import { TextKernel, type Fault, type KernelHost } from '../text-kernel.js';
 import { IMPOSSIBLE } from '../words.js';
 
@@ -43,10 +43,14 @@ export class NgramParser {
     return this.bytes.toString('utf8', start, this.at).trim();
   }
 
-  /** A kernel for {@link readNgrams} that numbers words with `lookUp`. */
+  /** A kernel for {@link readNgrams} that numbers words with `lookUp`, and refuses those below 0. */
   createKernel(lookUp: KernelHost['lookUp'], wordCount: number): TextKernel {
     const host: KernelHost = {
-      lookUp,
+      lookUp: (bytes, start, end) => {
+        const id = lookUp(bytes, start, end);
+        if (id >= 0) return id;
+        throw this.errorAt(start, `${this.quote(start, end)} is not among the 1-grams. ${CURE}`);
+      },
       readNumber: (start, end) => this.readNumber(start, end),
       fail: (fault, start, end) => {
         throw this.errorAt(start, this.describe(fault, start, end));
@@ -55,10 +59,15 @@ export class NgramParser {
     return new TextKernel(host, wordCount);
   }
 
-  /** Up to `most` n-grams; fewer at a heading or at the end of the block. */
-  readNgrams(kernel: TextKernel, length: number, most: number): NgramBatch {
+  /** Hands the rest of the block to another kernel. */
+  moveTo(kernel: TextKernel): void {
+    this.start({ ...kernel.join([this.bytes.subarray(this.at)]), firstLine: this.line });
+  }
+
+  /** A batch of n-grams, which a heading or the end of the block cuts short. */
+  readNgrams(kernel: TextKernel, length: number): NgramBatch {
     this.length = length;
-    const batch = kernel.readNgrams(this.bytes, this.at, length, most);
+    const batch = kernel.readNgrams(this.bytes, this.at, length);
     this.at = batch.end;
     this.line += batch.lines;
     return batch;
@@ -84,8 +93,6 @@ export class NgramParser {
         return `too few words; the file may be cut short. ${this.lineForm()}`;
       case 'too-many-fields':
         return `too many fields. ${this.lineForm()}`;
-      case 'unlisted-word':
-        return `${this.quote(start, end)} is not among the 1-grams. ${CURE}`;
       case 'above-zero':
         return `${this.quote(start, end)} is above 0, so it is no log10 probability. ${CURE}`;
     }

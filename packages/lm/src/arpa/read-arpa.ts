@@ -4,15 +4,13 @@ import type { LanguageModel } from '../model/language-model.js';
 import { checkSize, toModel } from '../model/pack.js';
 import { asTables } from '../tables/outline.js';
 import type { WholeTables } from '../tables/section.js';
-import type { NgramBatch } from '../tables/ngram-buckets.js';
+import type { NgramBatch } from '../tables/ngram-batch.js';
 import { TableBuilder } from '../tables/table-builder.js';
 import { MAX_ORDER } from '../model/automaton.js';
 import type { TextKernel } from '../text-kernel.js';
 import { CURE, NgramParser } from './ngram-parser.js';
 import { adoptUnigrams, type FileUnigrams, type ModelUnigrams } from './unigrams.js';
 import { CHARACTERS_NOTE } from './write-arpa.js';
-
-const BATCH_NGRAMS = 4096;
 
 /** Reads an ARPA file as SRILM, KenLM, IRSTLM or Sphinx write it, plain or gzipped. */
 export async function readArpa(input: TextInput): Promise<LanguageModel> {
@@ -24,7 +22,7 @@ async function readTables(input: TextInput): Promise<WholeTables> {
   const parser = new NgramParser(name);
   const reader = new ArpaReader(parser);
   try {
-    for await (const block of readBlocks(input)) {
+    for await (const block of readBlocks(input, (pieces) => reader.kernel.join(pieces))) {
       parser.start(block);
       const tables = reader.readBlock();
       if (tables) return tables;
@@ -46,6 +44,7 @@ async function readTables(input: TextInput): Promise<WholeTables> {
 
 class ArpaReader {
   started: boolean = false;
+  kernel: TextKernel;
   private characters: boolean = false;
   /** For each n-gram length from 1, its count and the line that gives it. */
   private readonly declared: { count: number; line: number }[] = [];
@@ -58,7 +57,6 @@ class ArpaReader {
     logProbabilities: [],
     backoffs: [],
   };
-  private kernel: TextKernel;
   private words: ModelUnigrams | undefined;
   private builder: TableBuilder | undefined;
 
@@ -120,7 +118,7 @@ class ArpaReader {
     if (length !== this.length + 1 || length > this.declared.length) throw this.unexpected(line);
     this.headings.push(line);
     this.found = 0;
-    if (length === 2) this.kernel = this.kernelForNgrams();
+    if (length === 2) this.parser.moveTo((this.kernel = this.kernelForNgrams()));
   }
 
   private kernelForNgrams(): TextKernel {
@@ -148,7 +146,7 @@ class ArpaReader {
   /** Returns false if a heading is next. */
   private readNgrams(): boolean {
     const { parser, length } = this;
-    const batch = parser.readNgrams(this.kernel, length, BATCH_NGRAMS);
+    const batch = parser.readNgrams(this.kernel, length);
     if (length === 1) this.addUnigrams(batch);
     // A section that is announced as empty may have no table. It is refused at its end.
     else if (this.declared[length - 1].count > 0) this.tableBuilder().add(length, batch);

@@ -1,5 +1,6 @@
 import { BackoffReader, unigramBackoffs } from '../tables/backoff-reader.js';
-import type { ModelLevel, Tables } from '../tables/section.js';
+import type { WeightedEntries } from '../tables/ngram-batch.js';
+import type { Tables } from '../tables/section.js';
 import { ngramCountsOf } from '../tables/sizes.js';
 import { LineWriter } from './line-writer.js';
 
@@ -15,14 +16,15 @@ export function* formatArpa(
   memory: number = Infinity,
 ): Generator<string | Uint8Array> {
   const { vocabulary, outlines, sections } = tables;
-  const writer = new LineWriter(vocabulary);
+  const writer = new LineWriter(vocabulary, outlines.length + 1);
   const counts = ngramCountsOf(tables);
   // KenLM loads no model without a section of bigrams.
   if (counts.length === 1) counts.push(0);
   const header = counts.map((count, index) => `ngram ${index + 1}=${count}\n`);
   if (tables.characters) yield `${CHARACTERS_NOTE}\n`;
   yield `\\data\\\n${header.join('')}\n\\1-grams:\n`;
-  yield* writer.lines([unigramLevel(tables)], unigramBackoffs(tables));
+  yield* writer.write([], unigramEntries(tables));
+  yield writer.flush();
   for (let depth = 0; depth + 1 < counts.length; depth++) {
     yield `\n\\${depth + 2}-grams:\n`;
     if (counts[depth + 1] === 0) continue;
@@ -31,22 +33,21 @@ export function* formatArpa(
     for (const [index, section] of sections.entries()) {
       const { levels, continued } = section.load();
       if (continued && depth === 0) continue;
-      yield* writer.lines(levels.slice(0, depth + 1), reader?.read(index, levels[depth].words));
+      const entryBackoffs = reader?.read(index, levels[depth].words) ?? new Float32Array(0);
+      yield* writer.write(levels.slice(0, depth + 1), { ...levels[depth], entryBackoffs });
     }
+    yield writer.flush();
   }
   yield '\n\\end\\\n';
 }
 
 /** The unigrams as the entries of a context without words. */
-function unigramLevel({ unigrams }: Tables): ModelLevel {
-  const none = new Int32Array(0);
+function unigramEntries(tables: Tables): WeightedEntries {
+  const { unigrams } = tables;
   return {
-    firstWords: none,
-    parents: none,
     starts: Int32Array.of(0, unigrams.length),
     words: new Int32Array(unigrams.length).map((_, word) => word),
-    lower: none,
     logProbabilities: unigrams,
-    backoffs: new Float32Array(0),
+    entryBackoffs: unigramBackoffs(tables),
   };
 }

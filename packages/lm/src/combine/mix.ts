@@ -5,7 +5,7 @@ import { toModel } from '../model/pack.js';
 import { listNgrams } from '../model/unpack.js';
 import { asTables } from '../tables/outline.js';
 import type { WholeTables } from '../tables/section.js';
-import type { NgramBatch } from '../tables/ngram-buckets.js';
+import type { NgramBatch } from '../tables/ngram-batch.js';
 import { TableBuilder } from '../tables/table-builder.js';
 import { BEGIN, copyWord, IMPOSSIBLE, modelVocabulary } from '../words.js';
 import { fitMixtureWeights } from './mix-weights.js';

@@ -1,11 +1,9 @@
 import { messageOf } from '@noisy-channel/schema';
 import { LanguageModelInfo } from '@noisy-channel/schema/lm/v1/language_model';
 import type { WholeTables } from '../tables/section.js';
-import { newBatch, type NgramBatch } from '../tables/ngram-buckets.js';
+import { BATCH_NGRAMS, newBatch, type NgramBatch } from '../tables/ngram-batch.js';
 import { TableBuilder } from '../tables/table-builder.js';
 import type { LanguageModel } from './language-model.js';
-
-const BATCH_NGRAMS = 4096;
 
 /** The tables that a model was, or could have been, packed from. */
 export function unpack(model: LanguageModel): WholeTables {
@@ -41,7 +39,7 @@ export function listNgrams(
   length: number,
   take: (batch: NgramBatch) => void,
 ): void {
-  const batch = newBatch(length, BATCH_NGRAMS);
+  const batch = newBatch(length);
   const path = new Int32Array(length);
   let depth = 0;
   const visit = (word: number, logProbability: number, next: number): void => {

@@ -32,7 +32,8 @@ export async function* scoreText(
   const { vocabulary } = model;
   const markers = markersOf(vocabulary);
   const kernel = new TextKernel({ lookUp: vocabulary.find.bind(vocabulary) }, vocabulary.size);
-  for await (const block of readBlocks(tokensOf(input, model.characters))) {
+  const text = tokensOf(input, model.characters);
+  for await (const block of readBlocks(text, (pieces) => kernel.join(pieces))) {
     const stream = toStream(kernel.readWords(block), markers);
     yield sumByLine(model, stream, scoreStream(model, stream), block.lines);
   }

@@ -1,33 +1,29 @@
 import { withRoom } from '@noisy-channel/core';
-import type { Level } from './section.js';
+import type { Contexts } from './section.js';
 
 /** A slot is the two halves of a fingerprint, and the context's number plus one. */
 const SLOT_SIZE = 3;
 const CONTEXT = 2;
+/** The fingerprint of the empty context. */
+const NO_WORDS = new Int32Array(2);
 
-/** The contexts of one length, with where each bucket's start and where the last end. */
-export interface BucketedContexts extends Pick<Level, 'firstWords' | 'parents'> {
-  bounds: Int32Array;
-}
-
-/** Finds the contexts of one length in one bucket by 64-bit fingerprints of their words. */
+/** Finds the contexts of one length, among a range of them, by 64-bit fingerprints of their words. */
 export class ContextIndex {
   private slots: Int32Array = new Int32Array(0);
   private shift: number = 0;
   private lows: Int32Array = new Int32Array(0);
-  /** For each level, two halves for each of the bucket's contexts. */
+  /** For each level, two halves for each context that the range needs. */
   private readonly prints: Int32Array[];
 
   /** @param levels From contexts of one word up to those that are to be found. */
-  constructor(private readonly levels: readonly BucketedContexts[]) {
+  constructor(private readonly levels: readonly Contexts[]) {
     this.prints = levels.map(() => new Int32Array(0));
   }
 
-  /** Turns to a bucket. */
-  load(bucket: number): void {
-    const { bounds } = this.levels[this.levels.length - 1];
-    const count = bounds[bucket + 1] - bounds[bucket];
-    const prints = this.fingerprint(bucket);
+  /** Turns to the contexts from `first` up to `end`. */
+  load(first: number, end: number): void {
+    const count = end - first;
+    const prints = this.fingerprint(this.levels.length - 1, first, end);
     const shift = (this.shift = Math.clz32(count + (count >> 1) + 1));
     const size = SLOT_SIZE << (32 - shift);
     // Probing runs on past the last home slot, into room that it cannot fill.
@@ -45,15 +41,15 @@ export class ContextIndex {
     }
   }
 
-  /** The number within the bucket, or -1, of the context that starts each of `count` records. */
-  find(records: Int32Array, places: Int32Array, count: number, into: Int32Array): void {
+  /** The number within the range, or -1, of the context that starts each of `count` records. */
+  find(records: Int32Array, stride: number, count: number, into: Int32Array): void {
     const { slots, shift } = this;
     const length = this.levels.length;
     const lows = (this.lows = withRoom(this.lows, count));
     for (let index = 0; index < count; index++) {
       let high = 0;
       let low = 0;
-      for (let at = places[index] + length - 1; at >= places[index]; at--) {
+      for (let at = index * stride + length - 1; at >= index * stride; at--) {
         high = extendHigh(high, records[at]);
         low = extendLow(low, records[at]);
       }
@@ -74,21 +70,18 @@ export class ContextIndex {
     }
   }
 
-  private fingerprint(bucket: number): Int32Array {
-    let shorter: Int32Array = new Int32Array(2);
-    let firstParent = 0;
-    for (const [depth, { firstWords, parents, bounds }] of this.levels.entries()) {
-      const [first, count] = [bounds[bucket], bounds[bucket + 1] - bounds[bucket]];
-      const prints = (this.prints[depth] = withRoom(this.prints[depth], 2 * count));
-      for (let context = 0; context < count; context++) {
-        const parent = parents[first + context] - firstParent;
-        prints[2 * context] = extendHigh(shorter[2 * parent], firstWords[first + context]);
-        prints[2 * context + 1] = extendLow(shorter[2 * parent + 1], firstWords[first + context]);
-      }
-      shorter = prints;
-      firstParent = first;
+  private fingerprint(depth: number, first: number, end: number): Int32Array {
+    if (depth < 0 || first === end) return NO_WORDS;
+    const { firstWords, parents } = this.levels[depth];
+    const firstParent = parents[first];
+    const shorter = this.fingerprint(depth - 1, firstParent, parents[end - 1] + 1);
+    const prints = (this.prints[depth] = withRoom(this.prints[depth], 2 * (end - first)));
+    for (let context = first, at = 0; context < end; context++, at += 2) {
+      const parent = 2 * (parents[context] - firstParent);
+      prints[at] = extendHigh(shorter[parent], firstWords[context]);
+      prints[at + 1] = extendLow(shorter[parent + 1], firstWords[context]);
     }
-    return shorter;
+    return prints;
   }
 }
 

@@ -1,14 +1,11 @@
-import { ContextIndex, type BucketedContexts } from './context-index.js';
+import { ContextIndex } from './context-index.js';
+import type { WeightedEntries } from './ngram-batch.js';
 import { bitsOf, type NgramBuckets } from './ngram-buckets.js';
-import type { ModelLevel } from './section.js';
+import type { Contexts } from './section.js';
 import { WordSorter } from './word-sorter.js';
 
-/** A level's entries, with the back-off weight of each. */
-export interface Entries extends Pick<
-  ModelLevel,
-  'starts' | 'words' | 'lower' | 'logProbabilities'
-> {
-  entryBackoffs: Float32Array;
+export interface Entries extends WeightedEntries {
+  lower: Int32Array;
 }
 
 export interface EntryProblems {
@@ -25,10 +22,11 @@ export class EntrySorter {
   private readonly bitsOfBackoffs: Int32Array;
   private readonly index: ContextIndex;
   private readonly sorter: WordSorter;
-  private readonly places: Int32Array;
+  /** Those of the bucket that is being sorted. */
+  private readonly records: Int32Array;
   private readonly contextOf: Int32Array;
   private readonly sortedContexts: Int32Array;
-  private readonly contexts: BucketedContexts;
+  private readonly contexts: Contexts;
   /** For each word, the last entry that has it among the first `noted` of the level below. */
   private readonly latestEntries: Int32Array;
   private noted: number = 0;
@@ -36,7 +34,7 @@ export class EntrySorter {
   /** @param below The entries of the length below, unless those are the unigrams. */
   constructor(
     private readonly ngrams: NgramBuckets,
-    levels: readonly BucketedContexts[],
+    private readonly levels: readonly Contexts[],
     private readonly below: Entries | undefined,
     wordCount: number,
     private readonly problems: EntryProblems,
@@ -55,23 +53,25 @@ export class EntrySorter {
     const largest = Math.max(...sizes);
     this.index = new ContextIndex(levels);
     this.sorter = new WordSorter(largest, wordCount);
-    this.places = new Int32Array(largest);
+    this.records = new Int32Array(largest * ngrams.stride);
     this.contextOf = new Int32Array(largest);
     this.sortedContexts = new Int32Array(largest);
     this.latestEntries = new Int32Array(wordCount).fill(-1);
   }
 
   sort(): Entries {
-    const { ngrams, index, places, contextOf, entries } = this;
-    const { bounds } = this.contexts;
+    const { ngrams, index, records, contextOf, entries } = this;
+    let firstContext = 0;
     ngrams.sizes.forEach((size, bucket) => {
-      ngrams.list(bucket, places);
-      index.load(bucket);
-      index.find(ngrams.records, places, size, contextOf);
-      const ends = entries.starts.subarray(bounds[bucket] + 1, bounds[bucket + 1] + 1);
+      const endContext = this.endOfBucket(bucket, firstContext);
+      ngrams.copy(bucket, records);
+      index.load(firstContext, endContext);
+      index.find(records, ngrams.stride, size, contextOf);
+      const ends = entries.starts.subarray(firstContext + 1, endContext + 1);
       const first = this.count;
       this.addEntries(this.group(size, ends), ends);
-      if (this.below) this.linkEntries(first, bounds[bucket], this.below);
+      if (this.below) this.linkEntries(first, firstContext, this.below);
+      firstContext = endContext;
     });
     const { count } = this;
     return {
@@ -83,14 +83,29 @@ export class EntrySorter {
     };
   }
 
+  /** The first context from `low` on that belongs to a later bucket. */
+  private endOfBucket(bucket: number, low: number): number {
+    for (let high = this.contexts.parents.length; low < high;) {
+      const middle = (low + high) >> 1;
+      let [newest, previous] = [0, 0];
+      for (let depth = this.levels.length - 1, context = middle; depth >= 0; depth--) {
+        [previous, newest] = [newest, this.levels[depth].firstWords[context]];
+        context = this.levels[depth].parents[context];
+      }
+      if (this.ngrams.bucketOf(newest, previous) > bucket) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
   /** A counting sort by context, then a sort by word. Returns how many records have a context. */
   private group(size: number, ends: Int32Array): number {
-    const { places, contextOf, sortedContexts, sorter } = this;
-    const { records, length } = this.ngrams;
+    const { records, contextOf, sortedContexts, sorter } = this;
+    const { length, stride } = this.ngrams;
     const { words, items } = sorter;
     for (let index = 0; index < size; index++) {
       if (contextOf[index] >= 0) ends[contextOf[index]]++;
-      else this.problems.onMissing(records.subarray(places[index], places[index] + length - 1));
+      else this.problems.onMissing(records.subarray(index * stride, index * stride + length - 1));
     }
     let total = 0;
     for (let context = 0; context < ends.length; context++) {
@@ -102,8 +117,8 @@ export class EntrySorter {
       if (contextOf[index] < 0) continue;
       const place = ends[contextOf[index]]++;
       sortedContexts[place] = contextOf[index];
-      items[place] = places[index];
-      words[place] = records[places[index] + length - 1];
+      items[place] = index * stride;
+      words[place] = records[index * stride + length - 1];
     }
     for (let context = 0, from = 0; context < ends.length; from = ends[context++]) {
       if (ends[context] - from > 1) sorter.sort(from, ends[context]);
@@ -113,8 +128,8 @@ export class EntrySorter {
 
   /** Turns `ends` from places in the sorter into those of the entries, which have no repeats. */
   private addEntries(size: number, ends: Int32Array): void {
-    const { sortedContexts, bitsOfProbabilities, bitsOfBackoffs } = this;
-    const { records, length, hasBackoffs } = this.ngrams;
+    const { records, sortedContexts, bitsOfProbabilities, bitsOfBackoffs } = this;
+    const { length, hasBackoffs } = this.ngrams;
     const { words, items } = this.sorter;
     const entryWords = this.entries.words;
     const first = this.count;
@@ -153,14 +168,15 @@ export class EntrySorter {
       lower[entry] = latestEntries[words[entry]];
       if (lower[entry] >= starts[parent]) continue;
       const at = this.sorter.items[entry - first];
-      this.problems.onMissing(ngrams.records.subarray(at + 1, at + ngrams.length));
+      this.problems.onMissing(this.records.subarray(at + 1, at + ngrams.length));
     }
     this.noted = noted;
   }
 
   /** Stand-ins for missing n-grams, whose probability is NaN, are added once for each need. */
   private noteRepeat(at: number): void {
-    const { records, length } = this.ngrams;
+    const { records } = this;
+    const { length } = this.ngrams;
     const [logProbability] = new Float32Array(records.buffer, 4 * (at + length), 1);
     if (!Number.isNaN(logProbability)) this.problems.onDuplicate(records.subarray(at, at + length));
   }

@@ -1,34 +1,15 @@
 import { withRoom } from '@noisy-channel/core';
+import type { NgramBatch } from './ngram-batch.js';
 
-const MOST_BUCKET_BITS = 9;
+const MOST_BUCKET_BITS = 10;
+/** A bucket of this many contexts fits in the processor's cache. */
+const LEAST_CONTEXT_BITS = 10;
 const PAGE_RECORDS = 128;
 const STAND_IN = { count: 1, logProbabilities: Float32Array.of(NaN), backoffs: Float32Array.of(0) };
 
-/** N-grams of one length, with their words end to end. */
-export interface NgramBatch {
-  count: number;
-  words: Int32Array;
-  logProbabilities: Float32Array;
-  backoffs: Float32Array;
-}
-
-export function newBatch(length: number, capacity: number): NgramBatch {
-  return {
-    count: 0,
-    words: new Int32Array(length * capacity),
-    logProbabilities: new Float32Array(capacity),
-    backoffs: new Float32Array(capacity),
-  };
-}
-
 /** How long an array holds the records of this many n-grams. */
 export function roomFor(length: number, count: number): number {
-  return (count + (PAGE_RECORDS << MOST_BUCKET_BITS)) * (length + 2);
-}
-
-/** A bucket has the n-grams whose newest context word, shifted by this, is its number. */
-export function bucketShift(wordCount: number): number {
-  return Math.max(0, 32 - Math.clz32(wordCount - 1) - MOST_BUCKET_BITS);
+  return (count + Math.min(count * PAGE_RECORDS, PAGE_RECORDS << MOST_BUCKET_BITS)) * (length + 2);
 }
 
 /**
@@ -44,27 +25,40 @@ export class NgramBuckets {
   private readonly pages: number[][];
   private readonly cursors: Int32Array;
   private readonly shift: number;
+  private readonly perWord: number;
   private used: number = 0;
 
+  /** @param wordStarts For each word and one more, how many contexts end in an earlier word. */
   constructor(
     readonly length: number,
     readonly hasBackoffs: boolean,
-    wordCount: number,
+    private readonly wordStarts: Int32Array,
     public records: Int32Array,
   ) {
     this.stride = length + (hasBackoffs ? 2 : 1);
-    this.shift = bucketShift(wordCount);
-    const buckets = ((wordCount - 1) >> this.shift) + 1;
+    this.perWord = 1 / (wordStarts.length - 1);
+    const contexts = wordStarts[wordStarts.length - 1];
+    const leastShift = length > 2 ? LEAST_CONTEXT_BITS : 0;
+    this.shift = Math.max(leastShift, 32 - Math.clz32(contexts) - MOST_BUCKET_BITS);
+    const buckets = (contexts >> this.shift) + 1;
     this.sizes = new Int32Array(buckets);
     this.cursors = new Int32Array(buckets);
     this.pages = Array.from({ length: buckets }, () => []);
   }
 
+  /** Guesses a context's place from its two newest words, so a frequent word fills many buckets. */
+  bucketOf(newest: number, previous: number): number {
+    const first = this.wordStarts[newest];
+    const share = previous * this.perWord * (this.wordStarts[newest + 1] - first);
+    return (first + (share | 0)) >> this.shift;
+  }
+
   add({ count, words, logProbabilities, backoffs }: NgramBatch): void {
-    const { length, stride, shift, sizes, cursors, hasBackoffs } = this;
+    const { length, stride, sizes, cursors, hasBackoffs } = this;
     const [probabilityBits, backoffBits] = [logProbabilities, backoffs].map(bitsOf);
+    const previous = Math.max(0, length - 3);
     for (let index = 0, from = 0; index < count; index++, from += length) {
-      const bucket = words[from + length - 2] >> shift;
+      const bucket = this.bucketOf(words[from + length - 2], words[from + previous]);
       if ((sizes[bucket]++ & (PAGE_RECORDS - 1)) === 0) this.addPage(bucket);
       const { records } = this;
       const at = cursors[bucket];
@@ -81,13 +75,14 @@ export class NgramBuckets {
     this.add({ ...STAND_IN, words });
   }
 
-  /** Puts where each of a bucket's records starts into `places`. */
-  list(bucket: number, places: Int32Array): void {
-    const { stride } = this;
-    let index = 0;
-    for (let at of this.pages[bucket]) {
-      const end = Math.min(index + PAGE_RECORDS, this.sizes[bucket]);
-      for (; index < end; at += stride) places[index++] = at;
+  /** Copies a bucket's records end to end. */
+  copy(bucket: number, into: Int32Array): void {
+    const total = this.sizes[bucket] * this.stride;
+    let filled = 0;
+    for (const start of this.pages[bucket]) {
+      const length = Math.min(PAGE_RECORDS * this.stride, total - filled);
+      into.set(this.records.subarray(start, start + length), filled);
+      filled += length;
     }
   }
 

@@ -19,6 +19,8 @@ export interface Level {
   lower: Int32Array;
 }
 
+export type Contexts = Pick<Level, 'firstWords' | 'parents'>;
+
 export interface CountLevel extends Level {
   counts: Int32Array;
 }

@@ -1,22 +1,16 @@
-import type { BucketedContexts } from './context-index.js';
 import { EntrySorter, type Entries, type EntryProblems } from './entry-sorter.js';
-import {
-  bitsOf,
-  bucketShift,
-  newBatch,
-  NgramBuckets,
-  roomFor,
-  type NgramBatch,
-} from './ngram-buckets.js';
+import { BATCH_NGRAMS, spellEntries, type NgramBatch } from './ngram-batch.js';
+import { bitsOf, NgramBuckets, roomFor } from './ngram-buckets.js';
 import { endsOfChildren } from './outline.js';
-import type { ModelLevel, Unigrams, WholeTables } from './section.js';
+import type { Contexts, ModelLevel, Unigrams, WholeTables } from './section.js';
 import { contextsOfEntries, markStates } from './whole-tables.js';
 
 /** An expected size may come from a damaged file, so room beyond this waits for the n-grams. */
 const MOST_EXPECTED = 2 ** 28;
-const BATCH_NGRAMS = 4096;
 
-interface Contexts extends BucketedContexts {
+interface LinkedContexts extends Contexts {
+  /** For each word and one more, how many contexts end in an earlier word. */
+  wordStarts: Int32Array;
   backoffs: Float32Array;
   /** For each entry of the level below, its number here. */
   ofEntries: Int32Array;
@@ -27,7 +21,7 @@ export class TableBuilder {
   private readonly order: number;
   private readonly wordCount: number;
   /** Both by n-gram length less 2. */
-  private readonly contexts: Contexts[];
+  private readonly contexts: LinkedContexts[];
   private readonly entries: Entries[] = [];
   /** The n-grams of the length that is being added. Each length uses the same memory in turn. */
   private open: NgramBuckets;
@@ -52,7 +46,8 @@ export class TableBuilder {
   }
 
   finish(): WholeTables {
-    this.closeBelow(this.order + 1);
+    this.closeBelow(this.order);
+    if (this.order > 1) this.sortLevel(this.open);
     const levels = this.entries.map(
       ({ starts, words, lower, logProbabilities }, depth): ModelLevel => {
         const { firstWords, parents, backoffs } = this.contexts[depth];
@@ -63,7 +58,8 @@ export class TableBuilder {
   }
 
   private newBuckets(length: number, records: Int32Array): NgramBuckets {
-    return new NgramBuckets(length, length < this.order, this.wordCount, records);
+    const { wordStarts } = this.contexts[length - 2];
+    return new NgramBuckets(length, length < this.order, wordStarts, records);
   }
 
   private closeBelow(length: number): void {
@@ -100,35 +96,26 @@ export class TableBuilder {
 
   /** The n-grams of a level that is already sorted. */
   private ngramsOf(depth: number): NgramBuckets {
-    const { starts, words, logProbabilities, entryBackoffs } = this.entries[depth];
-    const length = depth + 2;
-    const ngrams = this.newBuckets(length, new Int32Array(roomFor(length, words.length)));
-    const batch = newBatch(length, BATCH_NGRAMS);
-    for (let first = 0, context = 0; first < words.length; first += BATCH_NGRAMS) {
-      const count = Math.min(BATCH_NGRAMS, words.length - first);
-      for (let entry = first, at = 0; entry < first + count; entry++) {
-        while (starts[context + 1] <= entry) context++;
-        for (let level = depth, shorter = context; level >= 0; level--) {
-          batch.words[at++] = this.contexts[level].firstWords[shorter];
-          shorter = this.contexts[level].parents[shorter];
-        }
-        batch.words[at++] = words[entry];
-      }
-      const [own, backoffs] = [logProbabilities, entryBackoffs].map((all) => all.subarray(first));
-      ngrams.add({ count, words: batch.words, logProbabilities: own, backoffs });
-    }
+    const [entries, length] = [this.entries[depth], depth + 2];
+    const ngrams = this.newBuckets(length, new Int32Array(roomFor(length, entries.words.length)));
+    const words = new Int32Array(length * BATCH_NGRAMS);
+    for (const batch of spellEntries(this.contexts.slice(0, depth + 1), entries, words))
+      ngrams.add(batch);
     return ngrams;
   }
 }
 
-function wordsAsContexts(backoffs: Float32Array): Contexts {
+function wordsAsContexts(backoffs: Float32Array): LinkedContexts {
   const { length } = backoffs;
-  const shift = bucketShift(length);
-  const words = new Int32Array(length).map((_, word) => word);
-  const bounds = new Int32Array(((length - 1) >> shift) + 2).map((_, bucket) =>
-    Math.min(bucket << shift, length),
-  );
-  return { firstWords: words, parents: new Int32Array(length), backoffs, bounds, ofEntries: words };
+  const wordStarts = new Int32Array(length + 1).map((_, word) => word);
+  const words = wordStarts.subarray(0, length);
+  return {
+    firstWords: words,
+    parents: new Int32Array(length),
+    backoffs,
+    wordStarts,
+    ofEntries: words,
+  };
 }
 
 /**
@@ -137,10 +124,10 @@ function wordsAsContexts(backoffs: Float32Array): Contexts {
  */
 function asContexts(
   entries: Entries,
-  shorter: Contexts,
+  shorter: LinkedContexts,
   wordCount: number,
   fields: Int32Array,
-): Contexts {
+): LinkedContexts {
   const { starts, words, lower } = entries;
   const ofEntries = contextsOfEntries(words, wordCount);
   const backoffBits = bitsOf(entries.entryBackoffs);
@@ -157,7 +144,7 @@ function asContexts(
     firstWords: column(fields, 0, words.length),
     parents,
     backoffs: new Float32Array(column(fields, 2, words.length).buffer),
-    bounds: endsOfChildren(shorter.bounds, parents),
+    wordStarts: endsOfChildren(shorter.wordStarts, parents),
     ofEntries,
   };
 }

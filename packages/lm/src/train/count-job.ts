@@ -38,7 +38,7 @@ export const countJob: Job<Counting> = {
         windows.add(more);
       },
       finish: () => ({
-        levels: countWindows(windows, byWord.length, begin),
+        levels: countWindows(windows, byWord.length),
         continued: splitWords[section] >= 0 && splitWords[section - 1] === splitWords[section],
       }),
     };

@@ -1,5 +1,6 @@
 import { NoisyError, type Runner, type Stored } from '@noisy-channel/core';
 import { shardCorpus, type Corpus, type Vocabulary } from '@noisy-channel/corpus';
+import { MAX_KERNEL_BYTES } from '../kernel.js';
 import { usesContinuations } from '../smoothing/methods.js';
 import type { CountLevel, Section } from '../tables/section.js';
 
@@ -43,7 +44,8 @@ export async function countNgrams(
   // Unigram counts are sums of bigram counts.
   const order = Math.max(settings.order, 2);
   const wanted = Math.max(BEST_SECTION_TOKENS, tokens / MOST_SECTIONS_WANTED);
-  const affordable = runner.taskMemory / (BYTES_PER_TOKEN_AND_ORDER * order);
+  const affordable =
+    Math.min(runner.taskMemory, MAX_KERNEL_BYTES / 2) / (BYTES_PER_TOKEN_AND_ORDER * order);
   const capacity = Math.ceil(Math.min(tokens, wanted, affordable));
   const mapping = mappingBetween(corpus.vocabulary, vocabulary);
   const shards = shardCorpus(corpus, { least: 2 ** 17, most: SHARD_WORDS / order });

@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+
+type Routine =
+  'countLines' | 'countWindows' | 'readNgrams' | 'readWords' | 'useCache' | 'writeNgrams';
+
+/** The exports of assembly/index.ts. */
+export type Routines = Record<Routine, (...parameters: number[]) => number> &
+  Record<'stoppedAt' | 'linesPassed', { value: number }>;
+
+/** The imports of assembly/host.ts. A user supplies those that its routines call. */
+type Host = Partial<
+  Record<'lookUp' | 'readNumber' | 'fail' | 'writeNumber', (...parameters: number[]) => unknown>
+>;
+
+/** Node has this global, but only the DOM's typings declare it. */
+declare const WebAssembly: {
+  Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer };
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: Routines };
+};
+
+const PAGE_BYTES = 2 ** 16;
+/** Each array starts on a cache line, and a spare one follows it for reaching past its end. */
+const LINE_BYTES = 64;
+const NO_HOST: Required<Host> = {
+  lookUp: absent,
+  readNumber: absent,
+  fail: absent,
+  writeNumber: absent,
+};
+
+/** What one kernel can hold, so that every address is a positive int. */
+export const MAX_KERNEL_BYTES: number = 2 ** 31 - 4 * PAGE_BYTES;
+
+let compiled: object | undefined;
+
+/**
+ * The WebAssembly routines with a memory of their own. It never grows, because that would make V8
+ * check every array access of the thread.
+ */
+export class Kernel<Name extends string> {
+  readonly routines: Routines;
+  readonly buffer: ArrayBuffer;
+  /** The address of each array. */
+  readonly at: Readonly<Record<Name, number>>;
+
+  /** @param sizes The bytes in each array. They start as zeroes, and cost nothing until touched. */
+  constructor(sizes: Record<Name, number>, host: Host = {}) {
+    // The first page has the routines' own data.
+    let end = PAGE_BYTES;
+    const addresses = Object.entries<number>(sizes).map(([name, bytes]) => {
+      const address = end;
+      end += (Math.ceil(bytes / LINE_BYTES) + 1) * LINE_BYTES;
+      return [name, address];
+    });
+    this.at = Object.fromEntries(addresses) as Record<Name, number>;
+    const pages = Math.ceil(end / PAGE_BYTES);
+    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    compiled ??= new WebAssembly.Module(
+      readFileSync(new URL('../dist/kernel.wasm', import.meta.url)),
+    );
+    const imports = { env: { memory }, host: { ...NO_HOST, ...host } };
+    this.routines = new WebAssembly.Instance(compiled, imports).exports;
+    this.buffer = memory.buffer;
+  }
+
+  bytes(name: Name, length: number): Buffer {
+    return Buffer.from(this.buffer, this.at[name], length);
+  }
+
+  integers(name: Name, length: number): Int32Array {
+    return new Int32Array(this.buffer, this.at[name], length);
+  }
+
+  floats(name: Name, length: number): Float32Array {
+    return new Float32Array(this.buffer, this.at[name], length);
+  }
+}
+
+function absent(): never {
+  throw new Error('the kernel called a function that its user has not supplied');
+}
