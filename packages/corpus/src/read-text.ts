@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { pipeline, Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { fileError, lineError, type NoisyError } from '@noisy-channel/core';
 import { READ_BYTES, toSource, type TextInput, type TextSource } from './text-source.js';
@@ -38,7 +38,7 @@ export async function* readBlocks(
       pendingBytes = 0;
       yield block;
     }
-    pending.push(chunk.subarray(end));
+    pending.push(Buffer.from(chunk.subarray(end)));
     pendingBytes += chunk.length - end;
     if (pendingBytes > MAX_LINE_BYTES) {
       const problem = `longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB. Put one sentence on a line.`;
@@ -71,24 +71,29 @@ export async function readLines(input: TextInput): Promise<string[]> {
 }
 
 async function* decompressed(source: TextSource): AsyncGenerator<Uint8Array> {
-  const stream = Readable.from(source.open(), { highWaterMark: 1 });
+  const chunks = (async function* (): AsyncGenerator<Uint8Array> {
+    // One buffer, which stays in the cache, takes a third of the time of fresh ones.
+    yield* source.open(Buffer.allocUnsafe(READ_BYTES));
+  })();
   try {
-    const chunks = stream[Symbol.asyncIterator]() as AsyncIterableIterator<Uint8Array>;
     const first = await chunks.next();
     if (first.done) return;
-    const whole = (async function* (): AsyncGenerator<Uint8Array> {
+    if (first.value[0] !== 0x1f || first.value[1] !== 0x8b) {
       yield first.value;
       yield* chunks;
+      return;
+    }
+    const copies = (async function* (): AsyncGenerator<Uint8Array> {
+      yield Buffer.from(first.value);
+      for await (const chunk of chunks) yield Buffer.from(chunk);
     })();
-    const gzipped = first.value[0] === 0x1f && first.value[1] === 0x8b;
     // A failure anywhere in the pipeline also ends the iteration over its last stream.
-    yield* gzipped
-      ? pipeline(whole, createGunzip({ chunkSize: READ_BYTES }), () => undefined)
-      : whole;
+    yield* pipeline(copies, createGunzip({ chunkSize: READ_BYTES }), () => undefined);
   } catch (error) {
     throw fileError('read', source.name, error);
   } finally {
-    stream.destroy();
+    // Not awaited, since the pipeline may be waiting on a pipe that has stalled.
+    chunks.return(undefined).catch(() => undefined);
   }
 }
 

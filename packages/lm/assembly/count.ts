@@ -1,6 +1,7 @@
 // Counts the n-grams of every length in a section's windows. They are sorted by their word once.
 // For each level, a stable sort by one more context word then gives the order of the tables. Records
 // are moved, not pointed at, so every pass but the move reads in order, and none branches on the data.
+import { bitsFor, ITEM_BYTES, KEY_SHIFT, RECORD_MASK, sortItems } from './sort';
 
 /** A record's fields, in bytes: its weight, its context and entry in the last level, and its words. */
 const WEIGHT = 0;
@@ -11,14 +12,6 @@ const CONTEXT = 16;
 
 /** This many records stay in the processor's cache through all their levels. */
 const CHUNK_RECORDS = 2048;
-
-/** An item is a key above the number of a record. */
-const ITEM_BYTES = 8;
-const KEY_SHIFT = 28;
-const RECORD_MASK = (1 << KEY_SHIFT) - 1;
-const MOST_DIGIT_BITS = 11;
-const LEAST_DIGIT_BITS = 4;
-const PLACES = memory.data(4 << MOST_DIGIT_BITS, 16);
 
 /** A level's arrays, in the order of `ARRAYS` in src/train/count-windows.ts. */
 const FIRST_WORDS = 0;
@@ -58,7 +51,7 @@ export function countWindows(
   levelSizes: usize,
 ): void {
   order = windowLength;
-  wordBits = 32 - clz(wordCount - 1);
+  wordBits = bitsFor(wordCount - 1);
   begin = beginOfSentence;
   recordBytes = (WORD + 4 * order + 15) & ~15;
   const records = scratch;
@@ -88,7 +81,7 @@ function makeRecords(windows: usize, weights: usize, count: i32, record: usize):
     const word = <u64>load<u32>(windows + index * windowBytes);
     store<u64>(items + index * ITEM_BYTES, (word << KEY_SHIFT) | index);
   }
-  const sorted = sortItems(count, wordBits);
+  const sorted = sortItems(items, spareItems, count, wordBits);
   for (let index = 0; index < count; index++, record += recordBytes) {
     const source = load<i32>(sorted + index * ITEM_BYTES) & RECORD_MASK;
     const window = windows + source * windowBytes;
@@ -120,9 +113,9 @@ function countLevels(depth: i32, source: usize, records: usize, sourceCount: i32
 function sortRecords(depth: i32, source: usize, into: usize, sourceCount: i32): i32 {
   const bytes = recordBytes;
   const firstParent = load<i32>(source, PARENT);
-  const parentBits = 32 - clz(load<i32>(source + (sourceCount - 1) * bytes, PARENT) - firstParent);
+  const parentBits = bitsFor(load<i32>(source + (sourceCount - 1) * bytes, PARENT) - firstParent);
   const count = makeItems(source, sourceCount, CONTEXT + 4 * depth, firstParent);
-  const sorted = sortItems(count, parentBits + wordBits);
+  const sorted = sortItems(items, spareItems, count, parentBits + wordBits);
   for (let item = sorted; item < sorted + count * ITEM_BYTES; item += ITEM_BYTES, into += bytes) {
     const record = source + (load<i32>(item) & RECORD_MASK) * bytes;
     v128.store(into, v128.load(record));
@@ -143,41 +136,6 @@ function makeItems(record: usize, count: i32, field: i32, firstParent: i32): i32
     item += ITEM_BYTES * i32(load<i32>(record + field - 4) !== ended);
   }
   return <i32>((item - items) / ITEM_BYTES);
-}
-
-/** A radix sort by a key of this many bits. Returns where the items end up. */
-function sortItems(count: i32, bits: i32): usize {
-  const mostBits = max(LEAST_DIGIT_BITS, min(MOST_DIGIT_BITS, 32 - clz(count)));
-  const passes = (bits + mostBits - 1) / mostBits;
-  const digitBits = (bits + passes - 1) / passes;
-  let from = items;
-  for (let pass = 0; pass < passes; pass++) {
-    const into = from === items ? spareItems : items;
-    scatter(from, from + count * ITEM_BYTES, into, KEY_SHIFT + pass * digitBits, digitBits);
-    from = into;
-  }
-  return from;
-}
-
-function scatter(from: usize, end: usize, into: usize, shift: u64, bits: i32): void {
-  const mask = (1 << bits) - 1;
-  memory.fill(PLACES, 0, 4 << bits);
-  for (let item = from; item < end; item += ITEM_BYTES) {
-    const digit = 4 * ((<i32>(load<u64>(item) >> shift)) & mask);
-    store<u32>(digit, load<u32>(digit, PLACES) + ITEM_BYTES, PLACES);
-  }
-  for (let digit = 0; digit < 4 << bits; digit += 4) {
-    const bytes = load<u32>(digit, PLACES);
-    store<u32>(digit, into, PLACES);
-    into += bytes;
-  }
-  for (let item = from; item < end; item += ITEM_BYTES) {
-    const value = load<u64>(item);
-    const digit = 4 * ((<i32>(value >> shift)) & mask);
-    const place = load<u32>(digit, PLACES);
-    store<u32>(digit, place + ITEM_BYTES, PLACES);
-    store<u64>(place, value);
-  }
 }
 
 /** Every record writes its context and its entry; only a new one moves on to a new place. */

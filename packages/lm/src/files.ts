@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import { writeText, type TextInput } from '@noisy-channel/corpus';
+import type { TextInput } from '@noisy-channel/corpus';
 import { isModelFile, readModel, writeModel, type Model } from '@noisy-channel/schema';
 import { readArpa } from './arpa/read-arpa.js';
-import { formatArpa } from './arpa/write-arpa.js';
+import { formatArpa, writeTables } from './arpa/write-arpa.js';
 import { checkOption } from './check-option.js';
 import { LanguageModel } from './model/language-model.js';
 import { unpack } from './model/unpack.js';
@@ -50,7 +50,7 @@ export function* arpaText(model: LanguageModel): Generator<string | Uint8Array> 
 
 /** Writes an ARPA file, gzipped if the name ends in `.gz`. */
 export async function writeArpa(path: string, model: LanguageModel): Promise<void> {
-  await writeText(path, arpaText(model));
+  await writeTables(path, asTables(unpack(model)));
 }
 
 /** Writes ARPA if the name ends in `.arpa` or `.arpa.gz`, and otherwise a model file. */

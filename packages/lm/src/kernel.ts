@@ -1,16 +1,36 @@
 import { readFileSync } from 'node:fs';
+import { bytesOf, NoisyError, type TypedArray } from '@noisy-channel/core';
 
+/** The functions that assembly/index.ts exports. */
 type Routine =
-  'countLines' | 'countWindows' | 'readNgrams' | 'readWords' | 'useCache' | 'writeNgrams';
+  | 'countLines'
+  | 'useCache'
+  | 'readWords'
+  | 'readNgrams'
+  | 'writeNgrams'
+  | 'countWindows'
+  | 'useBuckets'
+  | 'bucketOf'
+  | 'addToBuckets'
+  | 'useSorter'
+  | 'extendPrints'
+  | 'sortEntries'
+  | 'linkEntries';
 
-/** The exports of assembly/index.ts. */
-export type Routines = Record<Routine, (...parameters: number[]) => number> &
+type Routines = Record<Routine, (...parameters: number[]) => number> &
   Record<'stoppedAt' | 'linesPassed', { value: number }>;
 
-/** The imports of assembly/host.ts. A user supplies those that its routines call. */
-type Host = Partial<
-  Record<'lookUp' | 'readNumber' | 'fail' | 'writeNumber', (...parameters: number[]) => unknown>
->;
+/** What assembly/host.ts imports. A user supplies those that its routines call. */
+const IMPORTS = [
+  'lookUp',
+  'readNumber',
+  'fail',
+  'writeNumber',
+  'takePage',
+  'missing',
+  'repeated',
+] as const;
+type Host = Partial<Record<(typeof IMPORTS)[number], (...parameters: number[]) => unknown>>;
 
 /** Node has this global, but only the DOM's typings declare it. */
 declare const WebAssembly: {
@@ -22,15 +42,9 @@ declare const WebAssembly: {
 const PAGE_BYTES = 2 ** 16;
 /** Each array starts on a cache line, and a spare one follows it for reaching past its end. */
 const LINE_BYTES = 64;
-const NO_HOST: Required<Host> = {
-  lookUp: absent,
-  readNumber: absent,
-  fail: absent,
-  writeNumber: absent,
-};
 
 /** What one kernel can hold, so that every address is a positive int. */
-export const MAX_KERNEL_BYTES: number = 2 ** 31 - 4 * PAGE_BYTES;
+export const MAX_KERNEL_BYTES: number = 2 ** 31;
 
 let compiled: object | undefined;
 
@@ -53,15 +67,28 @@ export class Kernel<Name extends string> {
       end += (Math.ceil(bytes / LINE_BYTES) + 1) * LINE_BYTES;
       return [name, address];
     });
+    if (end > MAX_KERNEL_BYTES) {
+      const problem = 'too many different n-grams follow the same few words to sort them in 2 GiB';
+      throw new NoisyError('limit', `${problem}. Lower the order, or use less text.`);
+    }
     this.at = Object.fromEntries(addresses) as Record<Name, number>;
     const pages = Math.ceil(end / PAGE_BYTES);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     compiled ??= new WebAssembly.Module(
       readFileSync(new URL('../dist/kernel.wasm', import.meta.url)),
     );
-    const imports = { env: { memory }, host: { ...NO_HOST, ...host } };
+    const imports = {
+      env: { memory },
+      host: Object.fromEntries(IMPORTS.map((name) => [name, host[name] ?? absent])),
+    };
     this.routines = new WebAssembly.Instance(compiled, imports).exports;
     this.buffer = memory.buffer;
+  }
+
+  /** Copies values to the start of an array, and returns its address. */
+  put(name: Name, values: TypedArray): number {
+    this.bytes(name, values.byteLength).set(bytesOf(values));
+    return this.at[name];
   }
 
   bytes(name: Name, length: number): Buffer {

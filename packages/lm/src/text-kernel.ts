@@ -21,7 +21,7 @@ type Arrays = 'cache' | 'text' | 'words' | 'offsets' | 'logProbabilities' | 'bac
 const SLOT_BYTES = 16;
 const MOST_SLOT_BITS = 22;
 /** Enough for any block of lines of a usual length. */
-const LEAST_TEXT_BYTES = 1.25 * 2 ** 20;
+const LEAST_TEXT_BYTES = 2 ** 21;
 
 /** Turns blocks of text into word ids or n-grams with SIMD. Each result lasts until the next call. */
 export class TextKernel {
@@ -44,7 +44,7 @@ export class TextKernel {
   join(pieces: readonly Uint8Array[]): Omit<TextBlock, 'firstLine'> {
     const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
     if (length > this.capacity) {
-      this.capacity = length + (length >> 3);
+      this.capacity = length;
       this.kernel = this.createKernel();
     }
     const bytes = this.kernel.bytes('text', length);

@@ -17,7 +17,7 @@ const NUMBER_BYTES = 64;
 
 type Arrays = 'spellings' | 'slots' | 'words' | 'logProbabilities' | 'backoffs' | 'text';
 
-/** Formats n-grams into chunks of text. */
+/** Formats n-grams into chunks of text, each of which lasts until the next. */
 export class LineWriter {
   private readonly kernel: Kernel<Arrays>;
   private readonly text: Buffer;
@@ -59,7 +59,7 @@ export class LineWriter {
 
   /** The lines that have not filled a chunk. */
   flush(): Uint8Array {
-    const chunk = Buffer.from(this.text.subarray(0, this.filled));
+    const chunk = this.text.subarray(0, this.filled);
     this.filled = 0;
     return chunk;
   }
@@ -70,7 +70,7 @@ export class LineWriter {
   ): Generator<Uint8Array> {
     const { kernel, linesAtOnce } = this;
     const { routines, at } = kernel;
-    kernel.floats('logProbabilities', count).set(logProbabilities);
+    kernel.put('logProbabilities', logProbabilities);
     kernel.floats('backoffs', count).fill(NaN, backoffs.length).set(backoffs);
     for (let first = 0; first < count; first += linesAtOnce) {
       const end = routines.writeNgrams(
@@ -89,7 +89,7 @@ export class LineWriter {
 
   private fillSlots({ bytes, offsets, size }: Vocabulary): void {
     const { kernel } = this;
-    kernel.bytes('spellings', offsets[size]).set(bytes.subarray(0, offsets[size]));
+    kernel.put('spellings', bytes.subarray(0, offsets[size]));
     const slots = kernel.bytes('slots', size * SLOT_BYTES);
     for (let word = 0, slot = 0; word < size; word++, slot += SLOT_BYTES) {
       const length = offsets[word + 1] - offsets[word];

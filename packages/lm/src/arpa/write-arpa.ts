@@ -1,3 +1,5 @@
+import { writeAtomically } from '@noisy-channel/core';
+import { writeText } from '@noisy-channel/corpus';
 import { BackoffReader, unigramBackoffs } from '../tables/backoff-reader.js';
 import type { WeightedEntries } from '../tables/ngram-batch.js';
 import type { Tables } from '../tables/section.js';
@@ -8,13 +10,27 @@ import { LineWriter } from './line-writer.js';
 export const CHARACTERS_NOTE = '# The tokens of this model are characters.';
 
 /**
- * Tables as the text of an ARPA file.
+ * Writes tables as an ARPA file, gzipped if the name ends in `.gz`.
  * @param memory Bytes that it may use besides one section.
  */
-export function* formatArpa(
+export async function writeTables(
+  path: string,
   tables: Tables,
   memory: number = Infinity,
-): Generator<string | Uint8Array> {
+): Promise<void> {
+  // A plain file takes each chunk before it asks for the next; the compressor does not.
+  await (/\.gz$/i.test(path)
+    ? writeText(path, formatArpa(tables, memory))
+    : writeAtomically(path, passingChunks(tables, memory)));
+}
+
+/** Tables as the text of an ARPA file. */
+export function* formatArpa(tables: Tables, memory: number = Infinity): Generator<Uint8Array> {
+  for (const chunk of passingChunks(tables, memory)) yield Buffer.from(chunk);
+}
+
+/** The text in chunks that last until the next. */
+function* passingChunks(tables: Tables, memory: number): Generator<string | Uint8Array> {
   const { vocabulary, outlines, sections } = tables;
   const writer = new LineWriter(vocabulary, outlines.length + 1);
   const counts = ngramCountsOf(tables);

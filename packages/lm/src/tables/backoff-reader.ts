@@ -1,5 +1,6 @@
 import type { Stored } from '@noisy-channel/core';
 import type { Outline, Tables } from './section.js';
+import { takePlaces } from './whole-tables.js';
 
 /**
  * Finds the back-off weight of each entry of one level, which is kept with the same words as a
@@ -27,11 +28,11 @@ export class BackoffReader {
   /** The weights of a section's entries. Sections must come in order. */
   read(section: number, words: Int32Array): Float32Array {
     while (section >= this.windowEnd) this.advance();
-    const { window, cursors } = this;
     const weights = new Float32Array(words.length);
-    for (let entry = 0; entry < words.length; entry++) {
-      weights[entry] = window[cursors[words[entry]]++];
-    }
+    const places = new Int32Array(weights.buffer);
+    takePlaces(this.cursors, words, places);
+    // In a loop of their own, the cache misses overlap.
+    gather(this.window, places, weights);
     return weights;
   }
 
@@ -73,6 +74,10 @@ export class BackoffReader {
       passed[word] += runEnds[run] - start;
     }
   }
+}
+
+function gather(values: Float32Array, places: Int32Array, into: Float32Array): void {
+  for (let index = 0; index < places.length; index++) into[index] = values[places[index]];
 }
 
 /** The back-off weight of each word; NaN where it is no state. */

@@ -1,8 +1,7 @@
-import { ContextIndex } from './context-index.js';
+import { Kernel } from '../kernel.js';
 import type { WeightedEntries } from './ngram-batch.js';
-import { bitsOf, type NgramBuckets } from './ngram-buckets.js';
+import type { NgramBuckets } from './ngram-buckets.js';
 import type { Contexts } from './section.js';
-import { WordSorter } from './word-sorter.js';
 
 export interface Entries extends WeightedEntries {
   lower: Int32Array;
@@ -14,170 +13,193 @@ export interface EntryProblems {
   onDuplicate(words: Int32Array): void;
 }
 
-/** Sorts the n-grams of one length under their contexts, a bucket at a time. */
-export class EntrySorter {
-  private count: number = 0;
+/** From one index up to another. */
+type Range = [first: number, end: number];
+
+/**
+ * Sorts the n-grams of one length under their contexts, a bucket at a time.
+ * @param levels From contexts of one word up to those of the n-grams.
+ * @param below The entries of the length below, unless those are the unigrams.
+ */
+export function sortEntries(
+  ngrams: NgramBuckets,
+  levels: readonly Contexts[],
+  below: Entries | undefined,
+  wordCount: number,
+  problems: EntryProblems,
+): Entries {
+  const ranges = rangesOfBuckets(ngrams, levels);
+  const sizes = kernelSizes(ngrams, ranges, below, wordCount);
+  const wordsAt = (address: number, length: number): Int32Array =>
+    new Int32Array(kernel.buffer, address, length);
+  const kernel: SorterKernel = new Kernel(sizes, {
+    missing(address) {
+      problems.onMissing(wordsAt(address, ngrams.length - 1));
+    },
+    // Stand-ins for missing n-grams, whose probability is NaN, are added once for each need.
+    repeated(address) {
+      const [logProbability] = new Float32Array(kernel.buffer, address + 4 * ngrams.length, 1);
+      if (!Number.isNaN(logProbability)) problems.onDuplicate(wordsAt(address, ngrams.length));
+    },
+  });
+  const { at } = kernel;
+  const record = [at.records, ngrams.length, 4 * ngrams.stride];
+  kernel.routines.useSorter(...record, wordCount, at.slots, at.scratch, Math.max(...ngrams.sizes));
+  const sorter = new BucketSorter(kernel, ngrams, levels, below);
+  ranges.forEach((contexts, bucket) => {
+    sorter.add(bucket, contexts);
+  });
+  return sorter.finish();
+}
+
+type SorterKernel = Kernel<keyof ReturnType<typeof kernelSizes>>;
+
+class BucketSorter {
   private readonly entries: Entries;
-  private readonly bitsOfProbabilities: Int32Array;
-  private readonly bitsOfBackoffs: Int32Array;
-  private readonly index: ContextIndex;
-  private readonly sorter: WordSorter;
-  /** Those of the bucket that is being sorted. */
-  private readonly records: Int32Array;
-  private readonly contextOf: Int32Array;
-  private readonly sortedContexts: Int32Array;
-  private readonly contexts: Contexts;
-  /** For each word, the last entry that has it among the first `noted` of the level below. */
-  private readonly latestEntries: Int32Array;
+  private count: number = 0;
+  /** How many entries of the level below the kernel has seen. */
   private noted: number = 0;
 
-  /** @param below The entries of the length below, unless those are the unigrams. */
   constructor(
+    private readonly kernel: SorterKernel,
     private readonly ngrams: NgramBuckets,
     private readonly levels: readonly Contexts[],
     private readonly below: Entries | undefined,
-    wordCount: number,
-    private readonly problems: EntryProblems,
   ) {
-    const { count, hasBackoffs, sizes } = ngrams;
-    this.contexts = levels[levels.length - 1];
+    const { count, hasBackoffs } = ngrams;
+    const words = new Int32Array(count);
     this.entries = {
-      starts: new Int32Array(this.contexts.parents.length + 1),
-      words: new Int32Array(count),
-      lower: new Int32Array(count),
+      starts: new Int32Array(levels[levels.length - 1].parents.length + 1),
+      words,
+      lower: below ? new Int32Array(count) : words,
       logProbabilities: new Float32Array(count),
       entryBackoffs: new Float32Array(hasBackoffs ? count : 0),
     };
-    this.bitsOfProbabilities = bitsOf(this.entries.logProbabilities);
-    this.bitsOfBackoffs = bitsOf(this.entries.entryBackoffs);
-    const largest = Math.max(...sizes);
-    this.index = new ContextIndex(levels);
-    this.sorter = new WordSorter(largest, wordCount);
-    this.records = new Int32Array(largest * ngrams.stride);
-    this.contextOf = new Int32Array(largest);
-    this.sortedContexts = new Int32Array(largest);
-    this.latestEntries = new Int32Array(wordCount).fill(-1);
   }
 
-  sort(): Entries {
-    const { ngrams, index, records, contextOf, entries } = this;
-    let firstContext = 0;
-    ngrams.sizes.forEach((size, bucket) => {
-      const endContext = this.endOfBucket(bucket, firstContext);
-      ngrams.copy(bucket, records);
-      index.load(firstContext, endContext);
-      index.find(records, ngrams.stride, size, contextOf);
-      const ends = entries.starts.subarray(firstContext + 1, endContext + 1);
-      const first = this.count;
-      this.addEntries(this.group(size, ends), ends);
-      if (this.below) this.linkEntries(first, firstContext, this.below);
-      firstContext = endContext;
-    });
-    const { count } = this;
+  add(bucket: number, contexts: Range[]): void {
+    const { kernel, ngrams, entries, count: firstEntry } = this;
+    const { at } = kernel;
+    const [first, end] = contexts[contexts.length - 1];
+    const size = ngrams.sizes[bucket];
+    ngrams.copy(bucket, kernel.integers('records', size * ngrams.stride));
+    const results = [at.ends, at.words, at.logProbabilities, at.backoffs];
+    const prints = this.fingerprint(contexts);
+    const count = kernel.routines.sortEntries(size, prints, end - first, firstEntry, ...results);
+    entries.starts.set(kernel.integers('ends', end - first), first + 1);
+    entries.words.set(kernel.integers('words', count), firstEntry);
+    entries.logProbabilities.set(kernel.floats('logProbabilities', count), firstEntry);
+    if (ngrams.hasBackoffs) entries.entryBackoffs.set(kernel.floats('backoffs', count), firstEntry);
+    if (this.below && count > 0) this.link(count, contexts[contexts.length - 2], this.below);
+    this.count += count;
+  }
+
+  finish(): Entries {
+    const { count, entries } = this;
     return {
       starts: entries.starts,
       words: entries.words.subarray(0, count),
-      lower: (this.below ? entries.lower : entries.words).subarray(0, count),
+      lower: entries.lower.subarray(0, count),
       logProbabilities: entries.logProbabilities.subarray(0, count),
       entryBackoffs: entries.entryBackoffs.subarray(0, count),
     };
   }
 
-  /** The first context from `low` on that belongs to a later bucket. */
-  private endOfBucket(bucket: number, low: number): number {
-    for (let high = this.contexts.parents.length; low < high;) {
-      const middle = (low + high) >> 1;
-      let [newest, previous] = [0, 0];
-      for (let depth = this.levels.length - 1, context = middle; depth >= 0; depth--) {
-        [previous, newest] = [newest, this.levels[depth].firstWords[context]];
-        context = this.levels[depth].parents[context];
-      }
-      if (this.ngrams.bucketOf(newest, previous) > bucket) high = middle;
-      else low = middle + 1;
-    }
-    return low;
+  /** Returns the address of the longest contexts' fingerprints, and leaves their parents in the kernel. */
+  private fingerprint(contexts: Range[]): number {
+    const { routines, at } = this.kernel;
+    return contexts.reduce((shorter, [first, end], depth) => {
+      const firstWords = this.kernel.put(
+        'firstWords',
+        this.levels[depth].firstWords.subarray(first, end),
+      );
+      const parents = this.kernel.put('parents', this.levels[depth].parents.subarray(first, end));
+      const prints = depth % 2 === 0 ? at.evenPrints : at.oddPrints;
+      routines.extendPrints(firstWords, parents, end - first, shorter, prints);
+      return prints;
+    }, at.emptyPrint);
   }
 
-  /** A counting sort by context, then a sort by word. Returns how many records have a context. */
-  private group(size: number, ends: Int32Array): number {
-    const { records, contextOf, sortedContexts, sorter } = this;
-    const { length, stride } = this.ngrams;
-    const { words, items } = sorter;
-    for (let index = 0; index < size; index++) {
-      if (contextOf[index] >= 0) ends[contextOf[index]]++;
-      else this.problems.onMissing(records.subarray(index * stride, index * stride + length - 1));
-    }
-    let total = 0;
-    for (let context = 0; context < ends.length; context++) {
-      const count = ends[context];
-      ends[context] = total;
-      total += count;
-    }
-    for (let index = 0; index < size; index++) {
-      if (contextOf[index] < 0) continue;
-      const place = ends[contextOf[index]]++;
-      sortedContexts[place] = contextOf[index];
-      items[place] = index * stride;
-      words[place] = records[index * stride + length - 1];
-    }
-    for (let context = 0, from = 0; context < ends.length; from = ends[context++]) {
-      if (ends[context] - from > 1) sorter.sort(from, ends[context]);
-    }
-    return total;
+  private link(count: number, [first, end]: Range, { starts, words }: Entries): void {
+    const { kernel } = this;
+    const noted = Math.max(this.noted, starts[first]);
+    this.noted = kernel.routines.linkEntries(
+      count,
+      kernel.at.words,
+      kernel.at.parents,
+      kernel.put('lowerStarts', starts.subarray(first, end + 1)),
+      kernel.put('lowerWords', words.subarray(noted, starts[end])),
+      noted,
+      kernel.at.latest,
+      kernel.at.lower,
+    );
+    this.entries.lower.set(kernel.integers('lower', count), this.count);
   }
+}
 
-  /** Turns `ends` from places in the sorter into those of the entries, which have no repeats. */
-  private addEntries(size: number, ends: Int32Array): void {
-    const { records, sortedContexts, bitsOfProbabilities, bitsOfBackoffs } = this;
-    const { length, hasBackoffs } = this.ngrams;
-    const { words, items } = this.sorter;
-    const entryWords = this.entries.words;
-    const first = this.count;
-    let count = first;
-    ends.fill(0);
-    for (let place = 0, lastContext = -1, lastWord = -1; place < size; place++) {
-      const at = items[place];
-      if (((sortedContexts[place] ^ lastContext) | (words[place] ^ lastWord)) === 0) {
-        this.noteRepeat(at);
-        continue;
-      }
-      items[count - first] = at;
-      sortedContexts[count - first] = lastContext = sortedContexts[place];
-      entryWords[count] = lastWord = words[place];
-      bitsOfProbabilities[count] = records[at + length];
-      if (hasBackoffs) bitsOfBackoffs[count] = records[at + length + 1];
-      ends[lastContext]++;
-      count++;
+/** For each bucket and level, its contexts or their ancestors. */
+function rangesOfBuckets(ngrams: NgramBuckets, levels: readonly Contexts[]): Range[][] {
+  let next = 0;
+  return Array.from(ngrams.sizes, (_, bucket) => {
+    const ranges: Range[] = [[next, (next = endOfBucket(ngrams, levels, bucket, next))]];
+    for (const { parents } of levels.slice(1).reverse()) {
+      const [first, end] = ranges[0];
+      ranges.unshift(first < end ? [parents[first], parents[end - 1] + 1] : [0, 0]);
     }
-    for (let context = 0, end = first; context < ends.length; context++)
-      ends[context] = end += ends[context];
-    this.count = count;
-  }
+    return ranges;
+  });
+}
 
-  /** Parents come in order, so each notes its entries by word just before its children ask. */
-  private linkEntries(first: number, firstContext: number, below: Entries): void {
-    const { sortedContexts, latestEntries, count, ngrams } = this;
-    const { words, lower } = this.entries;
-    const { parents } = this.contexts;
-    const { starts, words: lowerWords } = below;
-    let { noted } = this;
-    for (let entry = first; entry < count; entry++) {
-      const parent = parents[firstContext + sortedContexts[entry - first]];
-      for (const end = starts[parent + 1]; noted < end; noted++)
-        latestEntries[lowerWords[noted]] = noted;
-      lower[entry] = latestEntries[words[entry]];
-      if (lower[entry] >= starts[parent]) continue;
-      const at = this.sorter.items[entry - first];
-      this.problems.onMissing(this.records.subarray(at + 1, at + ngrams.length));
+/** The first context from `low` on that belongs to a later bucket. */
+function endOfBucket(
+  ngrams: NgramBuckets,
+  levels: readonly Contexts[],
+  bucket: number,
+  low: number,
+): number {
+  for (let high = levels[levels.length - 1].parents.length; low < high;) {
+    const middle = (low + high) >> 1;
+    let [newest, previous] = [0, 0];
+    for (let depth = levels.length - 1, context = middle; depth >= 0; depth--) {
+      previous = newest;
+      newest = levels[depth].firstWords[context];
+      context = levels[depth].parents[context];
     }
-    this.noted = noted;
+    if (ngrams.bucketOf(newest, previous) > bucket) high = middle;
+    else low = middle + 1;
   }
+  return low;
+}
 
-  /** Stand-ins for missing n-grams, whose probability is NaN, are added once for each need. */
-  private noteRepeat(at: number): void {
-    const { records } = this;
-    const { length } = this.ngrams;
-    const [logProbability] = new Float32Array(records.buffer, 4 * (at + length), 1);
-    if (!Number.isNaN(logProbability)) this.problems.onDuplicate(records.subarray(at, at + length));
-  }
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- its keys are the type
+function kernelSizes(
+  { sizes, stride }: NgramBuckets,
+  ranges: Range[][],
+  below: Entries | undefined,
+  wordCount: number,
+) {
+  const forRecords = 4 * Math.max(...sizes);
+  const forContexts = 4 * (1 + Math.max(...ranges.flat().map(([first, end]) => end - first)));
+  const lowerEntries = ranges.map((levels) => {
+    const [first, end] = levels.at(-2) ?? [0, 0];
+    return below ? below.starts[end] - below.starts[first] : 0;
+  });
+  return {
+    records: stride * forRecords,
+    scratch: 5 * forRecords,
+    words: forRecords,
+    lower: forRecords,
+    logProbabilities: forRecords,
+    backoffs: forRecords,
+    firstWords: forContexts,
+    parents: forContexts,
+    ends: forContexts,
+    slots: 4 * forContexts,
+    emptyPrint: 8,
+    evenPrints: 2 * forContexts,
+    oddPrints: 2 * forContexts,
+    lowerStarts: forContexts,
+    lowerWords: 4 * Math.max(...lowerEntries),
+    latest: 4 * wordCount,
+  };
 }

@@ -1,15 +1,20 @@
 import { withRoom } from '@noisy-channel/core';
-import type { NgramBatch } from './ngram-batch.js';
+import { Kernel } from '../kernel.js';
+import { BATCH_NGRAMS, type NgramBatch } from './ngram-batch.js';
 
-const MOST_BUCKET_BITS = 10;
-/** A bucket of this many contexts fits in the processor's cache. */
-const LEAST_CONTEXT_BITS = 10;
-const PAGE_RECORDS = 128;
+const MOST_BUCKET_BITS = 9;
+/** Smaller buckets would cost more in calls than they save in cache misses. */
+const LEAST_CONTEXT_BITS = 7;
+const PAGE_RECORDS = 64;
+/** What the kernel may write past a page, in ints. */
+const OVERREACH = 4;
 const STAND_IN = { count: 1, logProbabilities: Float32Array.of(NaN), backoffs: Float32Array.of(0) };
+
+type Arrays = 'wordStarts' | 'sizes' | 'openPages' | 'words' | 'logProbabilities' | 'backoffs';
 
 /** How long an array holds the records of this many n-grams. */
 export function roomFor(length: number, count: number): number {
-  return (count + Math.min(count * PAGE_RECORDS, PAGE_RECORDS << MOST_BUCKET_BITS)) * (length + 2);
+  return count * (length + 2);
 }
 
 /**
@@ -21,52 +26,63 @@ export class NgramBuckets {
   readonly stride: number;
   /** How many n-grams each bucket has. */
   readonly sizes: Int32Array;
-  /** Where each of a bucket's pages starts. */
+  private readonly kernel: Kernel<Arrays>;
+  /** Where in `records` each of a bucket's full pages starts. */
   private readonly pages: number[][];
-  private readonly cursors: Int32Array;
-  private readonly shift: number;
-  private readonly perWord: number;
+  /** Each bucket's last page, in the kernel. */
+  private readonly openPages: Int32Array[];
   private used: number = 0;
 
   /** @param wordStarts For each word and one more, how many contexts end in an earlier word. */
   constructor(
     readonly length: number,
     readonly hasBackoffs: boolean,
-    private readonly wordStarts: Int32Array,
+    wordStarts: Int32Array,
     public records: Int32Array,
   ) {
     this.stride = length + (hasBackoffs ? 2 : 1);
-    this.perWord = 1 / (wordStarts.length - 1);
-    const contexts = wordStarts[wordStarts.length - 1];
-    const leastShift = length > 2 ? LEAST_CONTEXT_BITS : 0;
-    this.shift = Math.max(leastShift, 32 - Math.clz32(contexts) - MOST_BUCKET_BITS);
-    const buckets = (contexts >> this.shift) + 1;
-    this.sizes = new Int32Array(buckets);
-    this.cursors = new Int32Array(buckets);
+    const wordCount = wordStarts.length - 1;
+    const contexts = wordStarts[wordCount];
+    const shift = Math.max(LEAST_CONTEXT_BITS, 32 - Math.clz32(contexts) - MOST_BUCKET_BITS);
+    const buckets = (contexts >> shift) + 1;
+    const pageLength = PAGE_RECORDS * this.stride;
+    const sizes = {
+      wordStarts: wordStarts.byteLength,
+      sizes: 4 * buckets,
+      openPages: 4 * buckets * (pageLength + OVERREACH),
+      words: 4 * length * BATCH_NGRAMS,
+      logProbabilities: 4 * BATCH_NGRAMS,
+      backoffs: 4 * BATCH_NGRAMS,
+    };
+    const kernel = (this.kernel = new Kernel(sizes, { takePage: this.takePage.bind(this) }));
+    kernel.routines.useBuckets(kernel.put('wordStarts', wordStarts), wordCount, shift);
+    this.sizes = kernel.integers('sizes', buckets);
     this.pages = Array.from({ length: buckets }, () => []);
+    this.openPages = this.pages.map((_, bucket) => {
+      const address = kernel.at.openPages + 4 * bucket * (pageLength + OVERREACH);
+      return new Int32Array(kernel.buffer, address, pageLength);
+    });
   }
 
-  /** Guesses a context's place from its two newest words, so a frequent word fills many buckets. */
+  /** Where the n-grams go whose context ends in these two words. It never falls as they rise. */
   bucketOf(newest: number, previous: number): number {
-    const first = this.wordStarts[newest];
-    const share = previous * this.perWord * (this.wordStarts[newest + 1] - first);
-    return (first + (share | 0)) >> this.shift;
+    return this.kernel.routines.bucketOf(newest, previous);
   }
 
   add({ count, words, logProbabilities, backoffs }: NgramBatch): void {
-    const { length, stride, sizes, cursors, hasBackoffs } = this;
-    const [probabilityBits, backoffBits] = [logProbabilities, backoffs].map(bitsOf);
-    const previous = Math.max(0, length - 3);
-    for (let index = 0, from = 0; index < count; index++, from += length) {
-      const bucket = this.bucketOf(words[from + length - 2], words[from + previous]);
-      if ((sizes[bucket]++ & (PAGE_RECORDS - 1)) === 0) this.addPage(bucket);
-      const { records } = this;
-      const at = cursors[bucket];
-      cursors[bucket] = at + stride;
-      for (let word = 0; word < length; word++) records[at + word] = words[from + word];
-      records[at + length] = probabilityBits[index];
-      if (hasBackoffs) records[at + length + 1] = backoffBits[index];
-    }
+    const { kernel, length, stride } = this;
+    kernel.routines.addToBuckets(
+      kernel.put('words', words),
+      kernel.put('logProbabilities', logProbabilities),
+      kernel.put('backoffs', backoffs),
+      count,
+      length,
+      4 * stride,
+      kernel.at.sizes,
+      kernel.at.openPages,
+      4 * (PAGE_RECORDS * stride + OVERREACH),
+      PAGE_RECORDS,
+    );
     this.count += count;
   }
 
@@ -77,22 +93,20 @@ export class NgramBuckets {
 
   /** Copies a bucket's records end to end. */
   copy(bucket: number, into: Int32Array): void {
-    const total = this.sizes[bucket] * this.stride;
+    const open = this.openPages[bucket];
     let filled = 0;
     for (const start of this.pages[bucket]) {
-      const length = Math.min(PAGE_RECORDS * this.stride, total - filled);
-      into.set(this.records.subarray(start, start + length), filled);
-      filled += length;
+      into.set(this.records.subarray(start, start + open.length), filled);
+      filled += open.length;
     }
+    into.set(open.subarray(0, this.sizes[bucket] * this.stride - filled), filled);
   }
 
-  private addPage(bucket: number): void {
-    this.pages[bucket].push((this.cursors[bucket] = this.used));
-    this.used += PAGE_RECORDS * this.stride;
-    this.records = withRoom(this.records, this.used);
+  private takePage(bucket: number): void {
+    const { used } = this;
+    const page = this.openPages[bucket];
+    this.pages[bucket].push(used);
+    this.records = withRoom(this.records, (this.used += page.length));
+    this.records.set(page, used);
   }
-}
-
-export function bitsOf(floats: Float32Array): Int32Array {
-  return new Int32Array(floats.buffer, floats.byteOffset, floats.length);
 }

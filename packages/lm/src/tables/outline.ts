@@ -15,6 +15,7 @@ export function outlineSection(
   { levels, continued }: Section<ModelLevel>,
   wordCount: number,
 ): Outline[] {
+  const counts = new Int32Array(wordCount);
   let runEnds: Int32Array = NONE;
   return levels.map((level, depth) => {
     const { parents, backoffs } = level;
@@ -28,7 +29,7 @@ export function outlineSection(
       runStates: runEnds.map((end, run, ends) =>
         countPresent(backoffs, run === 0 ? 0 : ends[run - 1], end),
       ),
-      ...countUses(below, wordCount),
+      ...countUses(below, counts),
       ...countNgrams(level),
     };
   });
@@ -53,7 +54,7 @@ export function countPresent(values: Float32Array, from: number, to: number): nu
 
 function emptyOutline(): Outline {
   const runs = { runWords: NONE, runEnds: NONE, runStates: NONE };
-  return { ...runs, backoffs: new Float32Array(0), ...countUses(NONE, 0), ngrams: 0, listed: 0 };
+  return { ...runs, backoffs: new Float32Array(0), ...countUses(NONE, NONE), ngrams: 0, listed: 0 };
 }
 
 /** For each of some rising places in a level, how many contexts above have a parent before it. */
@@ -70,23 +71,47 @@ export function endsOfChildren(parentEnds: Int32Array, parents: Int32Array): Int
   });
 }
 
-function countUses(words: Int32Array, wordCount: number): Pick<Outline, 'usedWords' | 'uses'> {
-  const counts = new Int32Array(wordCount);
+/** @param counts A zero for each word, which it leaves so. */
+function countUses(words: Int32Array, counts: Int32Array): Pick<Outline, 'usedWords' | 'uses'> {
   const used = new IntList();
   for (let entry = 0; entry < words.length; entry++) {
     if (counts[words[entry]]++ === 0) used.push(words[entry]);
   }
   const usedWords = used.toArray();
-  return { usedWords, uses: usedWords.map((word) => counts[word]) };
+  return { usedWords, uses: takeCounts(counts, usedWords) };
+}
+
+function takeCounts(counts: Int32Array, words: Int32Array): Int32Array {
+  const taken = new Int32Array(words.length);
+  for (let index = 0; index < words.length; index++) {
+    taken[index] = counts[words[index]];
+    counts[words[index]] = 0;
+  }
+  return taken;
 }
 
 function countNgrams({ starts, logProbabilities }: ModelLevel): Pick<Outline, 'ngrams' | 'listed'> {
-  let ngrams = 0;
-  let listed = 0;
-  for (let context = 0; context < starts.length - 1; context++) {
-    const count = countPresent(logProbabilities, starts[context], starts[context + 1]);
-    ngrams += count;
-    if (count > 1) listed += count;
+  const ngrams = countPresent(logProbabilities, 0, logProbabilities.length);
+  const alone =
+    ngrams === logProbabilities.length
+      ? countOnlyEntries(starts)
+      : countOnlyNgrams(starts, logProbabilities);
+  return { ngrams, listed: ngrams - alone };
+}
+
+/** How many contexts have one entry. It has no branch to mispredict. */
+function countOnlyEntries(starts: Int32Array): number {
+  let count = 0;
+  for (let context = 1; context < starts.length; context++) {
+    count += (((starts[context] - starts[context - 1]) ^ 1) - 1) >>> 31;
   }
-  return { ngrams, listed };
+  return count;
+}
+
+function countOnlyNgrams(starts: Int32Array, logProbabilities: Float32Array): number {
+  let count = 0;
+  for (let context = 1; context < starts.length; context++) {
+    if (countPresent(logProbabilities, starts[context - 1], starts[context]) === 1) count++;
+  }
+  return count;
 }

@@ -1,6 +1,7 @@
-import { EntrySorter, type Entries, type EntryProblems } from './entry-sorter.js';
+import { withRoom } from '@noisy-channel/core';
+import { sortEntries, type Entries, type EntryProblems } from './entry-sorter.js';
 import { BATCH_NGRAMS, spellEntries, type NgramBatch } from './ngram-batch.js';
-import { bitsOf, NgramBuckets, roomFor } from './ngram-buckets.js';
+import { NgramBuckets, roomFor } from './ngram-buckets.js';
 import { endsOfChildren } from './outline.js';
 import type { Contexts, ModelLevel, Unigrams, WholeTables } from './section.js';
 import { contextsOfEntries, markStates } from './whole-tables.js';
@@ -83,15 +84,13 @@ export class TableBuilder {
       };
       const below = depth > 0 ? entries[depth - 1] : undefined;
       const levels = contexts.slice(0, depth + 1);
-      entries[depth] = new EntrySorter(ngrams, levels, below, wordCount, {
-        onMissing,
-        onDuplicate,
-      }).sort();
+      entries[depth] = sortEntries(ngrams, levels, below, wordCount, { onMissing, onDuplicate });
       if (!shorter) break;
       this.sortLevel(shorter);
     }
     if (!ngrams.hasBackoffs) return;
-    contexts[depth + 1] = asContexts(entries[depth], contexts[depth], wordCount, ngrams.records);
+    const fields = withRoom(ngrams.records, 3 * entries[depth].words.length);
+    contexts[depth + 1] = asContexts(entries[depth], contexts[depth], wordCount, fields);
   }
 
   /** The n-grams of a level that is already sorted. */
@@ -130,7 +129,7 @@ function asContexts(
 ): LinkedContexts {
   const { starts, words, lower } = entries;
   const ofEntries = contextsOfEntries(words, wordCount);
-  const backoffBits = bitsOf(entries.entryBackoffs);
+  const backoffBits = new Int32Array(entries.entryBackoffs.buffer);
   for (let context = 0, entry = 0; context < shorter.firstWords.length; context++) {
     for (const end = starts[context + 1]; entry < end; entry++) {
       const at = 3 * ofEntries[entry];

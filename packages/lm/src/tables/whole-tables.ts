@@ -7,8 +7,13 @@ export function contextsOfEntries(words: Int32Array, wordCount: number): Int32Ar
   for (let entry = 0; entry < words.length; entry++) cursors[words[entry] + 1]++;
   for (let word = 0; word < wordCount; word++) cursors[word + 1] += cursors[word];
   const contexts = new Int32Array(words.length);
-  for (let entry = 0; entry < words.length; entry++) contexts[entry] = cursors[words[entry]]++;
+  takePlaces(cursors, words, contexts);
   return contexts;
+}
+
+/** Gives each entry the next place of its word. */
+export function takePlaces(cursors: Int32Array, words: Int32Array, places: Int32Array): void {
+  for (let entry = 0; entry < words.length; entry++) places[entry] = cursors[words[entry]]++;
 }
 
 /** The log10 probability of each entry of a level, backing off where the model does not have it. */

@@ -1,5 +1,5 @@
-import { NoisyError } from '@noisy-channel/core';
-import { Kernel, MAX_KERNEL_BYTES } from '../kernel.js';
+import { Kernel } from '../kernel.js';
+import { Recycled } from '../recycled.js';
 import type { CountLevel } from '../tables/section.js';
 import type { WindowBuffer } from './window-buffer.js';
 
@@ -13,8 +13,7 @@ interface Workspace {
   room: number;
 }
 
-/** Fresh pages cost more than the counting, so sections share a workspace until it is collected. */
-let lastWorkspace: WeakRef<Workspace> | undefined;
+const workspaces: Recycled<Workspace> = new Recycled();
 
 /** The n-grams of every length in a section's windows. */
 export function countWindows(windows: WindowBuffer, wordCount: number): CountLevel[] {
@@ -43,20 +42,11 @@ export function countWindows(windows: WindowBuffer, wordCount: number): CountLev
 }
 
 function workspaceFor(order: number, count: number): Workspace {
-  const last = lastWorkspace?.deref();
-  if (last?.order === order && count < last.room) return last;
   const room = count + (count >> 2) + 1;
-  const sizes = sizesFor(order, room);
-  if (Object.values(sizes).reduce((sum, bytes) => sum + bytes) > MAX_KERNEL_BYTES) {
-    const problem = `${count} different n-grams follow the same few words, too many to count at once`;
-    throw new NoisyError(
-      'limit',
-      `${problem}. Lower the order, or train on parts and mix the models.`,
-    );
-  }
-  const workspace = { kernel: new Kernel(sizes), order, room };
-  lastWorkspace = new WeakRef(workspace);
-  return workspace;
+  return workspaces.get(
+    (last) => last.order === order && count < last.room,
+    () => ({ kernel: new Kernel(sizesFor(order, room)), order, room }),
+  );
 }
 
 function sizesFor(

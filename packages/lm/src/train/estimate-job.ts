@@ -1,4 +1,5 @@
 import type { Job } from '@noisy-channel/core';
+import { Recycled } from '../recycled.js';
 import { smootherFor, usesContinuations, type Smoothing } from '../smoothing/methods.js';
 import type { Distributions, Smoother } from '../smoothing/smoother.js';
 import { outlineSection } from '../tables/outline.js';
@@ -21,6 +22,8 @@ interface Estimating {
   statistics: Outline;
   total: Outline | undefined;
 }
+
+const scratchSpaces: Recycled<Float64Array> = new Recycled();
 
 /**
  * Turns counts into probabilities. Each outline gets a partition to itself, by level and then by
@@ -74,6 +77,13 @@ function estimate(
 ): ModelLevel[] {
   const levels = bigrams ? withAllBigrams(counted, bigrams) : counted;
   const continuations = usesContinuations(smoothing.method);
+  const room = Math.max(...levels.map(({ counts }) => counts.length));
+  const scratch = scratchSpaces.get(
+    ({ length }) => length >= 3 * room,
+    () => new Float64Array(4 * room),
+  );
+  const scratchArray = (index: number, length: number): Float64Array =>
+    scratch.subarray(index * room, index * room + length);
   let below = unigrams;
   return levels.map(({ counts, ...level }, depth) => {
     const distributions = {
@@ -81,19 +91,26 @@ function estimate(
       threshold: smoothing.thresholds[depth + 1],
       adjusted:
         depth === 0 && bigrams ? bigrams.adjusted : smoothingCounts(levels, depth, continuations),
-      shorter: gather(below, level.lower),
-      probabilities: (below = new Float64Array(counts.length)),
+      shorter: gather(below, level.lower, scratchArray(0, counts.length)),
+      probabilities: (below = scratchArray(1, counts.length)),
     };
     const smoother = smootherFor(smoothing, depth + 2);
-    const highest = depth + 1 === levels.length;
-    return { ...level, ...smoothLevel(levels[depth], distributions, smoother, highest, begin) };
+    const weights = scratchArray(2, level.firstWords.length);
+    smoothLevel(
+      levels[depth],
+      distributions,
+      smoother,
+      depth + 1 === levels.length,
+      begin,
+      weights,
+    );
+    return { ...level, ...toLogLevel(level.starts, distributions, weights) };
   });
 }
 
-function gather(values: Float64Array, indices: Int32Array): Float64Array {
-  const gathered = new Float64Array(indices.length);
-  for (let index = 0; index < indices.length; index++) gathered[index] = values[indices[index]];
-  return gathered;
+function gather(values: Float64Array, indices: Int32Array, into: Float64Array): Float64Array {
+  for (let index = 0; index < indices.length; index++) into[index] = values[indices[index]];
+  return into;
 }
 
 function smoothLevel(
@@ -102,18 +119,30 @@ function smoothLevel(
   smoother: Smoother,
   highest: boolean,
   begin: number,
-): Pick<ModelLevel, 'logProbabilities' | 'backoffs'> {
-  const weights = new Float64Array(firstWords.length);
+  weights: Float64Array,
+): void {
   for (let context = 0; context < firstWords.length; context++) {
     const longest = highest || firstWords[context] === begin;
     weights[context] = smoother(distributions, starts[context], starts[context + 1], longest);
   }
+}
+
+function toLogLevel(
+  starts: Int32Array,
+  distributions: Distributions,
+  weights: Float64Array,
+): Pick<ModelLevel, 'logProbabilities' | 'backoffs'> {
   const { counts, threshold, probabilities } = distributions;
-  if (threshold === 0)
-    return { logProbabilities: toLogs(probabilities), backoffs: toLogs(weights) };
-  backOffPruned(starts, distributions, weights);
-  const kept = probabilities.map((own, entry) => (counts[entry] > threshold ? own : NaN));
-  return { logProbabilities: toLogs(kept), backoffs: toLogs(weights) };
+  if (threshold > 0) backOffPruned(starts, distributions, weights);
+  const logProbabilities = toLogs(probabilities);
+  if (threshold > 0) dropPruned(logProbabilities, counts, threshold);
+  return { logProbabilities, backoffs: toLogs(weights) };
+}
+
+function dropPruned(logProbabilities: Float32Array, counts: Int32Array, threshold: number): void {
+  for (let entry = 0; entry < counts.length; entry++) {
+    if (counts[entry] <= threshold) logProbabilities[entry] = NaN;
+  }
 }
 
 /** Longer contexts still need the probability of a pruned entry. A context with no other is no state. */

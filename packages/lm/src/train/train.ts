@@ -1,7 +1,7 @@
 import { checkWritable, releaseAll, Runner } from '@noisy-channel/core';
-import { writeText, type Corpus, type TextInput } from '@noisy-channel/corpus';
+import type { Corpus, TextInput } from '@noisy-channel/corpus';
 import { writeModel } from '@noisy-channel/schema';
-import { formatArpa } from '../arpa/write-arpa.js';
+import { writeTables } from '../arpa/write-arpa.js';
 import { pruneLanguageModel } from '../combine/prune.js';
 import { compactLanguageModel } from '../compact/compact.js';
 import { checkCompactPath, isArpaPath, LANGUAGE_MODEL, saveLanguageModel } from '../files.js';
@@ -42,7 +42,7 @@ export async function trainLanguageModelFile(
       return { ngramCounts: model.ngramCounts };
     }
     if (isArpaPath(path)) {
-      await writeText(path, formatArpa(tables, runner.taskMemory));
+      await writeTables(path, tables, runner.taskMemory);
     } else {
       const root = packTables(
         tables,
