@@ -20,13 +20,13 @@ type Arrays = 'cache' | 'text' | 'words' | 'offsets' | 'logProbabilities' | 'bac
 
 const SLOT_BYTES = 16;
 const MOST_SLOT_BITS = 22;
-/** Enough for any block of lines of a usual length. */
-const LEAST_TEXT_BYTES = 2 ** 21;
+/** Blocks differ in length by a line or so, which should not need a new kernel each time. */
+const SPARE_BYTES = 2 ** 16;
 
 /** Turns blocks of text into word ids or n-grams with SIMD. Each result lasts until the next call. */
 export class TextKernel {
   private readonly slotBits: number;
-  private capacity: number = LEAST_TEXT_BYTES;
+  private capacity: number = SPARE_BYTES;
   private kernel: Kernel<Arrays>;
   /** The block that is being read, in the kernel's memory. */
   private block: Buffer = Buffer.alloc(0);
@@ -44,7 +44,7 @@ export class TextKernel {
   join(pieces: readonly Uint8Array[]): Omit<TextBlock, 'firstLine'> {
     const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
     if (length > this.capacity) {
-      this.capacity = length;
+      this.capacity = length + SPARE_BYTES;
       this.kernel = this.createKernel();
     }
     const bytes = this.kernel.bytes('text', length);
