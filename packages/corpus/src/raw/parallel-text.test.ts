@@ -38,6 +38,18 @@ test('two files, a TSV file and a TMX file give the same corpus', async () => {
   expect(await hashes({ pairs: tmx() })).toEqual(expected);
 });
 
+test('quotes around every cell and blank rows are not part of the text', async () => {
+  const rows = ['"Sag ""Hallo"" & geh."\t"Say ""hello"" & go."', '', '"Ohne Partner"\t""'];
+  const quoted = fromLines([...rows, '"Ein Haus"\t"A house"', '\t']);
+  expect(await hashes({ pairs: quoted })).toEqual(await hashes(files));
+});
+
+test('quotes around only some cells are', async () => {
+  expect(await hashes({ pairs: fromLines(['"Ja."\t"Yes."', 'Nein.\tNo.']) })).toEqual(
+    await hashes({ source: fromLines(['"Ja."', 'Nein.']), target: fromLines(['"Yes."', 'No.']) }),
+  );
+});
+
 test('a TMX file with a third language needs the pair named', async () => {
   const pairs = tmx('<tuv xml:lang="fr"><seg>Seul</seg></tuv>');
   await expect(hashes({ pairs })).rejects.toThrow(/languages en-gb, de-de, de, fr.*--languages/);

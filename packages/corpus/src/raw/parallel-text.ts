@@ -39,7 +39,8 @@ export async function readParallelText(
   const batches = isTmx
     ? (await import('./tmx.js')).readTmx(text.pairs, text.languages)
     : readTsv(text.pairs);
-  for await (const pairs of batches) {
+  for await (const batch of batches) {
+    const pairs = batch.filter(([source, target]) => source !== '' || target !== '');
     sides.forEach((corpus, side) => {
       const lines = pairs.map((pair) =>
         tokenized ? pair[side].replaceAll('\n', ' ') : tokenizeLine(pair[side]),
