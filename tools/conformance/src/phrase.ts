@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
+import { startServer } from '@noisy-channel/launch';
 import { assertClose, data, noisy, scratch } from './harness.js';
 
 const SCORES = 2;
@@ -52,7 +53,7 @@ void test("Moses' tables come out of import and export as they went in", () => {
   assertSameTable(join(folder, 'reordering-table.gz'), join(reference, 'reordering-table.gz'));
 });
 
-void test('an untuned Multi30k system reaches the BLEU of Moses', () => {
+void test('an untuned Multi30k system reaches the BLEU of Moses, through gRPC too', async () => {
   const [system, output] = [scratch('de-en'), scratch('test2016.en')];
   noisy(
     'mt',
@@ -66,6 +67,13 @@ void test('an untuned Multi30k system reaches the BLEU of Moses', () => {
   writeFileSync(output, noisy('mt', 'translate', system, data('multi30k/test2016.de')));
   const printed = noisy('eval', 'bleu', data('multi30k/test2016.en'), output, '--tokenize', 'none');
   assert.ok(Number(printed) >= 40.08, `BLEU is ${printed}`);
+  const server = await startServer([system]);
+  try {
+    const served = noisy('mt', 'translate', 'de-en', data('multi30k/test2016.de'), '--server', server.address);
+    assert.equal(served, readFileSync(output, 'utf8'));
+  } finally {
+    await server.stop();
+  }
 });
 
 void test('a tuned system from several shards is the same file with 1, 2 and 5 threads', () => {

@@ -159,20 +159,26 @@ export const translation: Suite = {
       ['--distortion-limit', '6'],
       [...AS_MOSES, '--distortion-limit', '6', '--max-singleton-length', '0'],
     ];
-    const rows = variants.map((options) => [
-      options.join(' ') || 'defaults',
-      ...['de', 'fr'].flatMap((source) => {
-        const task = new Task(bench, source, 'en');
-        const costs = [task.train('--dev', ...task.dev, ...options), task.translate('val')];
-        return [task.bleu('val'), ...costs.map(({ cpuSeconds }) => cpuSeconds.toFixed(1))];
-      }),
-    ]);
-    const columns = ['de-en', 'fr-en'].flatMap((name) => [
-      `${name} BLEU`,
-      'Training s',
-      'Translating s',
-    ]);
-    bench.table('Tuned and measured on val', ['', ...columns], rows);
+    const task = new Task(bench, 'de', 'en');
+    const rows = variants.map((options) => {
+      const costs = [task.train('--dev', ...task.dev, ...options), task.translate('val')];
+      const seconds = costs.map(({ cpuSeconds }) => cpuSeconds.toFixed(1));
+      return [options.join(' ') || 'defaults', task.bleu('val'), ...seconds];
+    });
+    const header = ['', 'BLEU', 'Training CPU s', 'Translating CPU s'];
+    bench.table('de-en, tuned and measured on val', header, rows);
+  },
+
+  'translation/threads'(bench) {
+    for (const [folder, source] of [['multi30k', 'de'], ['hansards', 'fr']]) {
+      const files = [source, 'en'].map((language) => bench.data(folder, `train.${language}`));
+      const training = bench.noisy('mt', 'train', ...files, '-o', SYSTEM, '--tokenized');
+      const rows = ['2', '1'].map((threads) => ({
+        name: `--threads ${threads}`,
+        cost: bench.run([...training, '--threads', threads]),
+      }));
+      bench.compare(`Training on ${folder}, untuned`, rows);
+    }
   },
 
   'translation/export'(bench) {
