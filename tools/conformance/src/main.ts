@@ -4,5 +4,6 @@ import './metrics.js';
 import './order.js';
 import './phrase.js';
 import './search.js';
+import './constraints.js';
 import './docs/examples.js';
 import './docs/links.js';

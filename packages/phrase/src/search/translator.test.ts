@@ -1,7 +1,8 @@
 import { Random } from '@noisy-channel/core';
-import { kBest } from '@noisy-channel/decode';
+import { COUNTING, goalOf, inside, kBest } from '@noisy-channel/decode';
 import fc from 'fast-check';
 import { SEARCHES, Translator, type Constraints, type Translation } from '../index.js';
+import { wordSystem } from '../system/testing/word-system.js';
 import { randomProblem, type Scored } from './testing/random-problem.js';
 
 function expectBest(found: Translation[], all: Scored[], count: number): void {
@@ -101,6 +102,30 @@ test('features are those of brute force', async () => {
   );
 });
 
+test.each(['beam', 'coarse-to-fine'] as const)('%s fills a list even at beam 1', (search) => {
+  const entries = ['x', 'y', 'z'].map((word, rank): [string, string, number[]] => [
+    's',
+    word,
+    [-4 * rank, 0],
+  ]);
+  const found = new Translator(wordSystem(entries)).translate(['s'], { search, beam: 1, nbest: 3 });
+  expect(found.map(({ words }) => words[0])).toEqual(['x', 'y', 'z']);
+});
+
+test('the coarse pass and the listed coverages allow the same orders, on longer lines', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.integer(), async (seed) => {
+      const { system, tokens } = await randomProblem(seed, 8);
+      const [listed, masked] = (['beam', 'coarse-to-fine'] as const).map((search) => {
+        const { lattice } = new Translator(system).lattice(tokens, { search, beam: Infinity });
+        return inside(lattice, COUNTING)[goalOf(lattice)];
+      });
+      expect(masked).toBe(listed);
+    }),
+    { numRuns: 30 },
+  );
+});
+
 test('an unpruned lattice holds every translation at its score', async () => {
   await fc.assert(
     fc.asyncProperty(fc.integer(), async (seed) => {
@@ -122,7 +147,7 @@ test('A* with a weak start proves what an unpruned beam finds, on longer lines',
     fc.asyncProperty(fc.integer(), async (seed) => {
       const { system, tokens } = await randomProblem(seed, 10);
       const translator = new Translator(system);
-      const [{ score }] = translator.translate(tokens, { beam: Infinity });
+      const [{ score }] = translator.translate(tokens, { search: 'beam', beam: Infinity });
       expect(translator.translate(tokens, { search: 'astar', beam: 1 })).toMatchObject([
         { score: expect.closeTo(score, 6), optimal: true },
       ]);

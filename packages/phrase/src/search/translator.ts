@@ -23,8 +23,8 @@ const ROUNDING = 1e-7;
 /** In bytes. Only lines of thousands of words need more. */
 const COARSE_ROOM = 200_000_000;
 
-/** How often the widths are doubled for a list that has come out too short. */
-const MAX_WIDENINGS = 3;
+/** While an n-best list comes out too short, search runs again with its widths times these. */
+const WIDENINGS = [1, 2, 8, 100];
 
 /** A*'s coarse pass may take as much memory as the arcs of its budget. */
 const BYTES_PER_ARC = 100;
@@ -98,16 +98,17 @@ export class Translator {
     const [moves, narrowest] = this.plan(settings);
     const model = this.models.exact();
     let translations: Translation[] = [];
-    for (let widenings = 0; widenings <= MAX_WIDENINGS; widenings++) {
-      const pruning = widened(narrowest, 2 ** widenings);
+    for (const factor of WIDENINGS) {
+      const pruning = widened(narrowest, factor);
       const hypotheses = this.beamSearch.run(moves, model, pruning, nbest > 1, shouldStop);
       if (!hypotheses) break;
       if (nbest === 1) return [describePath(options, hypotheses.bestPath())];
-      translations = [];
+      const listed: Translation[] = [];
       for (const { labels } of derivations(hypotheses.lattice(), { wordsOf })) {
-        const count = translations.push(describePath(options, labels));
-        if (count === nbest || shouldStop()) return translations;
+        if (listed.push(describePath(options, labels)) === nbest || shouldStop()) break;
       }
+      translations = factor === 1 ? listed : bestDistinct([...translations, ...listed], nbest);
+      if (translations.length === nbest || shouldStop()) break;
     }
     return translations;
   }

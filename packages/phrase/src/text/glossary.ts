@@ -3,6 +3,7 @@ import { splitTokens, toSource, type TextInput } from '@noisy-channel/corpus';
 import { detokenize, extractMarkup, normalize, readTsv } from '@noisy-channel/corpus/raw';
 
 export const MAX_TERM_CHARACTERS = 500;
+const MAX_ALTERNATIVES = 100;
 
 export interface Term {
   source: string;
@@ -21,19 +22,25 @@ export interface TermMatch {
  * A term in lower case matches in any case; one with a capital matches as written, or in capitals.
  */
 export class Glossary {
-  /** By normalised source in lower case. */
+  /** By normalised source in capitals, which unlike lower case also equates ß with SS. */
   private readonly entries: Map<string, Term[]> = new Map();
-  private longest: number = 0;
+  private readonly sortedKeys: string[];
 
   constructor(terms: Iterable<Term>) {
     for (const term of terms) {
       const problem = problemWith(term);
       if (problem) throw new NoisyError('bad-input', `the glossary has ${problem}`);
       const source = normalize(term.source);
-      const key = source.toLowerCase();
-      this.entries.set(key, [...(this.entries.get(key) ?? []), { ...term, source }]);
-      this.longest = Math.max(this.longest, key.length);
+      const key = source.toUpperCase();
+      const alike = this.entries.get(key) ?? [];
+      if (alike.some((other) => other.source === source && other.target === term.target)) continue;
+      if (alike.push({ source, target: term.target }) > MAX_ALTERNATIVES) {
+        const problem = `the glossary has more than ${MAX_ALTERNATIVES} translations of "${source}".`;
+        throw new NoisyError('limit', `${problem} Keep the best.`);
+      }
+      this.entries.set(key, alike);
     }
+    this.sortedKeys = [...this.entries.keys()].sort();
   }
 
   /** Reads rows of a source term, a tab and its translation. Rows with one source are alternatives. */
@@ -59,7 +66,7 @@ export class Glossary {
       let match: TermMatch | undefined;
       for (let end = start + 1; end <= tokens.length; end++) {
         const text = join(tokens.slice(start, end));
-        if (text.length > this.longest) break;
+        if (!this.beginsTerm(text.toUpperCase())) break;
         const terms = this.termsFor(text);
         if (terms.length > 0) match = { start, end, terms };
       }
@@ -78,13 +85,24 @@ export class Glossary {
     return [...new Set(matches.flatMap(({ terms }) => terms))];
   }
 
+  private beginsTerm(prefix: string): boolean {
+    const { sortedKeys } = this;
+    let low = 0;
+    for (let high = sortedKeys.length; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (sortedKeys[middle] < prefix) low = middle + 1;
+      else high = middle;
+    }
+    return sortedKeys.at(low)?.startsWith(prefix) ?? false;
+  }
+
   private termsFor(text: string): Term[] {
-    const candidates = this.entries.get(text.toLowerCase());
+    const candidates = this.entries.get(text.toUpperCase());
     if (!candidates) return [];
     const exact = candidates.filter(({ source }) => source === text);
     if (exact.length > 0) return exact;
     return candidates.filter(
-      ({ source }) => source === source.toLowerCase() || text === text.toUpperCase(),
+      ({ source }) => source === text.toLowerCase() || text === text.toUpperCase(),
     );
   }
 }

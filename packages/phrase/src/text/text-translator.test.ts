@@ -138,6 +138,29 @@ test('glossary terms match by length, then by case', async () => {
   );
 });
 
+test('a term with ß matches in capitals, but not a word with ss', () => {
+  const glossary = new Glossary([{ source: 'maße', target: 'size' }]);
+  const found = ['Maße', 'MASSE', 'Masse'].map((line) => glossary.termsIn(line).length);
+  expect(found).toEqual([1, 1, 0]);
+});
+
+test('a glossary of any text is refused clearly, or every term in it is found', async () => {
+  const piece = fc.constantFrom('a', 'B', 'ß', 'é', '1', '-', '.', '"', ' ', '\t', '\t', '{0}', '猫');
+  const row = fc.array(piece, { maxLength: 7 }).map((pieces) => pieces.join(''));
+  await fc.assert(
+    fc.asyncProperty(fc.array(row, { maxLength: 3 }), async (rows) => {
+      const glossary = await Glossary.read(fromLines(rows, 'terms')).catch((error: Error) => {
+        expect(error.message).toMatch(/^terms, line \d: /);
+      });
+      for (const row of glossary ? rows : []) {
+        const source = row.split('\t').find((cell) => cell.trim() !== '');
+        if (source && !source.includes('""')) expect(glossary?.termsIn(source)).not.toEqual([]);
+      }
+    }),
+    { numRuns: 300 },
+  );
+});
+
 test('a tokenised system takes every token as a word', async () => {
   const glossary = new Glossary([{ source: 'chien', target: 'hound ,' }]);
   const [{ words }] = (await toySystem(false)).translate('<b> Le chien |||', {
