@@ -1,6 +1,7 @@
 import { NoisyError, type Runner } from '@noisy-channel/core';
 import type { TextInput } from '@noisy-channel/corpus';
 import type { ParallelText } from '@noisy-channel/corpus/raw';
+import type { OrderModel } from '@noisy-channel/order';
 import {
   checkWholeNumber,
   phraseTableOptions,
@@ -54,6 +55,8 @@ export interface SystemOptions
   lmText?: TextInput;
   /** Two tab-separated columns of words or phrases, for the phrase table. */
   dictionary?: TextInput;
+  /** A word ordering model of the target language, whose scores become features. Needs tuning. */
+  orderModel?: OrderModel;
   runner?: Runner;
 }
 
@@ -84,6 +87,10 @@ export function settingsOf(options: SystemOptions): SystemSettings {
     );
   }
   const isTuned = dev !== undefined || holdOut > 0;
+  if (options.orderModel && !isTuned) {
+    const problem = 'an ordering model counts only once it is tuned. Give a dev set or hold one out.';
+    throw new NoisyError('bad-option', problem);
+  }
   // The class model's gain comes with tuning, and without it a system exports exactly.
   const additions = ADDITIONS.filter(
     (name) => !without.includes(name) && (isTuned || name !== 'class-lm'),

@@ -3,6 +3,7 @@ import { releaseAll, Runner } from '@noisy-channel/core';
 import type { AlignedShard, Corpus, ParallelCorpus } from '@noisy-channel/corpus';
 import type { ParallelText } from '@noisy-channel/corpus/raw';
 import { classCorpus, clusterWords, trainLanguageModel } from '@noisy-channel/lm';
+import { orderModelToPart } from '@noisy-channel/order';
 import {
   trainPhraseTable,
   TranslationSystem,
@@ -53,9 +54,10 @@ export async function trainSystem(
     ) {
       settings.table.maxSingletonLength = SINGLETONS.maxLength;
     }
+    const orderModel = options.orderModel && orderModelToPart(options.orderModel);
     const train = async (corpus: ParallelCorpus): Promise<TranslationSystem> => {
       const components = await trainComponents(corpus, moreText, dictionary, settings, runner);
-      return TranslationSystem.create({ ...components, text: reader.profiles });
+      return TranslationSystem.create({ ...components, orderModel, text: reader.profiles });
     };
     const { table, additions, ...plain } = settings;
     let record: SystemRecord = {

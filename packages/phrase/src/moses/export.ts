@@ -38,11 +38,16 @@ function differences(system: TranslationSystem, escaped: boolean): string[] {
   return [
     hasClasses &&
       'the word-class language model is left out, and its weight goes to the first one. Train with --without class-lm to export a system exactly.',
+    system.info.features.some(isOrderModel) && 'the word ordering model is left out.',
     system.guesser && 'Moses copies the unknown words that this system would take apart.',
     system.text &&
       'the system takes raw text, but Moses needs tokens. Make them with noisy corpus tokenize --truecase.',
     escaped && ESCAPING_WARNING,
   ].filter((difference) => typeof difference === 'string');
+}
+
+function isOrderModel({ kind }: Feature): boolean {
+  return kind === FeatureKind.FEATURE_KIND_WORD_ORDER;
 }
 
 function tableFile(index: number): string {
@@ -69,7 +74,7 @@ async function* escapedArpa(model: LanguageModel): AsyncGenerator<string> {
 }
 
 function iniText(system: TranslationSystem, escaped: boolean): string {
-  const features = withoutClassModels(system.info.features);
+  const features = withoutClassModels(system.info.features.filter((one) => !isOrderModel(one)));
   return [
     '# Paths are relative to this file, so run Moses in its folder.',
     ...(escaped ? [ESCAPED_COMMENT] : []),

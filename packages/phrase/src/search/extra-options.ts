@@ -11,6 +11,7 @@ const WORKED_OUT: readonly FeatureKind[] = [
   FeatureKind.FEATURE_KIND_DISTORTION,
   FeatureKind.FEATURE_KIND_REORDERING,
   FeatureKind.FEATURE_KIND_LANGUAGE_MODEL,
+  FeatureKind.FEATURE_KIND_WORD_ORDER,
 ];
 
 /** A sentence's extra options, checked and sorted by where they start. */

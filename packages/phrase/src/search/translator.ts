@@ -1,5 +1,6 @@
 import { aStar, derivations, HypergraphBuilder, NO_LABEL } from '@noisy-channel/decode';
 import type { Hypergraph, LabelText, WordsOf } from '@noisy-channel/decode';
+import { OrderRescorer, RESCORED } from '../system/order-features.js';
 import type { TranslationSystem } from '../system/translation-system.js';
 import { BeamSearch } from './beam-search.js';
 import { CoarsePass } from './coarse-pass.js';
@@ -48,6 +49,7 @@ export class Translator {
   private readonly coarse: CoarsePass;
   private readonly models: SentenceModels;
   private readonly unit: number;
+  private readonly rescorer: OrderRescorer | undefined;
   private readonly wordsOf: WordsOf = (option) => this.options.targetOf(option);
 
   constructor(readonly system: TranslationSystem) {
@@ -59,13 +61,17 @@ export class Translator {
     this.coarse = new CoarsePass(this.options);
     this.models = new SentenceModels(this.options);
     this.unit = unitOfWidth(system);
+    this.rescorer = OrderRescorer.of(system);
   }
 
   /** Distinct translations, best first. There is at least one unless the search was stopped. */
   translate(tokens: readonly string[], options: TranslateOptions = {}): Translation[] {
     const settings = this.prepare(tokens, options);
     if (!settings) return [];
-    return settings.search === 'astar' ? this.prove(settings) : this.search(settings);
+    const { nbest } = settings;
+    if (this.rescorer) settings.nbest = Math.max(nbest, RESCORED);
+    const found = settings.search === 'astar' ? this.prove(settings) : this.search(settings);
+    return this.rescorer?.rescore(found).slice(0, nbest) ?? found;
   }
 
   /** The lattice that beam or coarse-to-fine search leaves. If it is stopped, there are no paths. */

@@ -17,6 +17,7 @@ import {
   reweigh,
   tableFeature,
 } from './features.js';
+import { orderFeature } from './order-features.js';
 
 /** Moses' first weight for a language model, which several of them share. */
 const LANGUAGE_MODEL_WEIGHT = 0.5;
@@ -33,6 +34,8 @@ export interface SystemComponents extends Vocabularies {
   distortionLimit?: number;
   /** Whether to look for the first table's words in unknown ones before copying them. */
   guessesWords?: boolean;
+  /** A word ordering model, whose scores choose among the best translations. */
+  orderModel?: ModelPart;
   text?: { source: TextProfile; target: TextProfile };
 }
 
@@ -53,6 +56,7 @@ export function assemble(components: SystemComponents): ModelPart {
   if (components.guessesWords) {
     part.parts.guesser = learnGuesser({ ...tables[0], sourceVocabulary, targetVocabulary });
   }
+  if (components.orderModel) part.parts.orderModel = components.orderModel;
   if (text) {
     part.parts.sourceText = text.source.toPart();
     part.parts.targetText = text.target.toPart();
@@ -60,7 +64,7 @@ export function assemble(components: SystemComponents): ModelPart {
   return part;
 }
 
-function defaultFeatures({ tables, languageModels }: SystemComponents): Feature[] {
+function defaultFeatures({ tables, languageModels, orderModel }: SystemComponents): Feature[] {
   return [
     ...basicFeatures(),
     ...tables.map(({ table, limit = DEFAULT_TABLE_LIMIT }, index) => {
@@ -75,5 +79,6 @@ function defaultFeatures({ tables, languageModels }: SystemComponents): Feature[
         wordIds !== undefined,
       ),
     ),
+    ...(orderModel ? [orderFeature(orderModel)] : []),
   ];
 }

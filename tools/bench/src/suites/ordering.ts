@@ -160,7 +160,7 @@ export const ordering: Suite = {
     const files = [...pair('train'), '--dev', ...pair('val'), '-o', 'system', '--tokenized'];
     const baselines = new Map<string, string[]>();
     const rows = [[], ['--order-model', 'order']].flatMap((options) => {
-      const training = noisy(bench, 'mt', 'train', ...files, ...options);
+      const training = noisy(bench, 'mt', 'train', ...files, '--rounds', '2', ...options);
       return ['val', 'test2016'].map((part) => {
         const [source, target] = pair(part);
         const costs = [training, noisy(bench, 'mt', 'translate', 'system', source)];

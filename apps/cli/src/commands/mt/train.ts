@@ -1,5 +1,6 @@
 import { checkWritable } from '@noisy-channel/core';
 import type { TextPair } from '@noisy-channel/corpus/raw';
+import { loadOrderModel } from '@noisy-channel/order';
 import { saveSystem } from '@noisy-channel/phrase';
 import {
   ADDITIONS,
@@ -29,6 +30,7 @@ interface Flags extends TableFlags, TuningFlags, TrainingFlags {
   without?: Addition[];
   lmText?: string;
   dictionary?: string;
+  orderModel?: string;
 }
 
 export function defineTrain(command: Command): void {
@@ -50,6 +52,7 @@ export function defineTrain(command: Command): void {
     .addOption(languagesOption())
     .option('--lm-text <file>', 'more text in the target language')
     .option('--dictionary <file>', 'words or phrases with their translations, tab-separated')
+    .option('--order-model <model>', 'a word ordering model to rescore the best translations with')
     .option(
       '--order <n>',
       "the language model's order",
@@ -79,12 +82,15 @@ async function train(files: string[], flags: Flags): Promise<void> {
   const [lmText, dictionary] = [flags.lmText, flags.dictionary].map((path) =>
     path === undefined ? undefined : textInput(path),
   );
+  const orderModel =
+    flags.orderModel === undefined ? undefined : await loadOrderModel(flags.orderModel);
   await withRunner(flags, async (runner) => {
     const options = {
       ...flags,
       dev,
       lmText,
       dictionary,
+      orderModel,
       runner,
       onWarning: warn,
       onTuned: reportTuning,

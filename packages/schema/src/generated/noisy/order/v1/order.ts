@@ -57,14 +57,15 @@ export interface DiscriminativeInfo {
 
 /**
  * A language model of supertags and of the arguments that they leave open. Part: model, a language
- * model in which each supertag is followed by the item then on top of the argument stack. Arrays:
- * - choiceOffsets, choices (int32), choiceScores (float32): each token's supertags, with
- *   log p(supertag | token) / p(supertag).
+ * model in which each supertag is followed by a summary: its part of speech with the item then on
+ * top of the argument stack. Arrays:
+ * - choiceOffsets, choices (int32), choiceRatios (float32): each token's supertags, with
+ *   p(supertag | token) / p(supertag).
  * - stepOffsets, steps (int32): each supertag's steps on the stack, as 4 * item + action (0 pops
  *   the item, 1 pushes it, 2 pops item + 1 if that is on top and else pushes the item). Item 2n is
  *   argument n on offer, and 2n + 1 is argument n wanted. The stack starts with item 1.
- * - supertagIds, itemIds (int32): the model's id for each supertag, and for each item + 1 (0 is
- *   the empty stack).
+ * - firstSummaries (int32): each supertag's summary with an empty stack; for an item, add item + 1.
+ * - symbolIds (int32): the model's id for each supertag, and then for each summary.
  */
 export interface SupertagInfo {
   names: string[];

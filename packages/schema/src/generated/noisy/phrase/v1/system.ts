@@ -17,6 +17,8 @@ export enum FeatureKind {
   FEATURE_KIND_DISTORTION = 5,
   FEATURE_KIND_LANGUAGE_MODEL = 6,
   FEATURE_KIND_UNKNOWN_WORD_PENALTY = 7,
+  /** FEATURE_KIND_WORD_ORDER - The scores of the part orderModel, a noisy.order.v1.OrderModelInfo, added after the search. */
+  FEATURE_KIND_WORD_ORDER = 8,
 }
 
 /**
