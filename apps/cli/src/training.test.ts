@@ -21,7 +21,7 @@ test('success removes its own checkpoints and abandoned ones, and nothing else',
 });
 
 test.each([
-  [['--cluster', '192.0.2.1:7400'], /needs TLS .* and a token .*--insecure/],
+  [['--cluster', '0.0.0.0:0'], /needs TLS .* and a token .*--insecure/],
   [['--cluster', 'somewhere'], /HOST:PORT/],
   [['--cluster', '0', '--tls-cert', text], /--tls-cert and --tls-key go together/],
   [['--temporal', '7233'], /Give --cluster too/],

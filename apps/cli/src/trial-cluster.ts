@@ -1,6 +1,5 @@
 import { fork } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
 import type { ClusterRunnerOptions } from '@noisy-channel/trainer/cluster';
 import type { TrainingFlags } from './training.js';
 
@@ -12,14 +11,23 @@ export function trialSettings({
   insecure,
 }: TrainingFlags): Pick<ClusterRunnerOptions, 'address' | 'access' | 'onListening'> {
   const token = randomBytes(32).toString('hex');
+  let running = nodes;
   const startNode = (address: string, folder: string): void => {
     const args = [
-      ...['node', '--trial', '--cluster', address, '--cache', join(folder, 'trial-cache')],
+      ...['node', '--trial', folder, '--cluster', address],
       ...['--threads', String(Math.ceil(threads / nodes)), '--memory', `${memory / 2 ** 20}M`],
     ];
     const node = fork(new URL('main.js', import.meta.url), args, {
       env: { ...process.env, NOISY_TOKEN: token },
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      // Out of reach of the terminal's Ctrl-C, so that it can tidy up after this process.
+      detached: true,
+    });
+    node.on('exit', () => {
+      // No other node can join, as none has the token.
+      if (--running > 0) return;
+      console.error('error: every node of the trial cluster has ended.');
+      process.exit(1);
     });
     node.unref();
     node.channel?.unref();

@@ -4,6 +4,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NoisyError } from '@noisy-channel/core';
+import { checkRoomIn } from './folder.js';
 import type { KeeperMessage } from './keeper.js';
 
 /** This server has neither TLS nor authentication, so it never listens anywhere else. */
@@ -12,6 +13,7 @@ const HOST = '127.0.0.1';
 /** Another program may take a free port before the server does. */
 const START_ATTEMPTS = 3;
 const RESTART_PAUSE_MS = 500;
+const DISK_WATCH_MS = 1000;
 
 const SETTINGS = [
   ['--sqlite-pragma', 'journal_mode=WAL'],
@@ -27,12 +29,19 @@ export class LocalServer {
   private keeper: ChildProcess | undefined;
   private ended: Promise<unknown> = Promise.resolve();
   private stopped: boolean = false;
+  private diskWatch: NodeJS.Timeout | undefined;
+  private readonly breaking: AbortController = new AbortController();
 
   constructor(
     private readonly folder: string,
     private readonly onStatus: (message: string) => void,
     private readonly onLaunch?: () => void,
   ) {}
+
+  /** Aborted, with the error, once its disk is full. The server itself would try again for ever. */
+  get broken(): AbortSignal {
+    return this.breaking.signal;
+  }
 
   /** Gives the server's address once it is ready. */
   async start(): Promise<string> {
@@ -41,13 +50,22 @@ export class LocalServer {
       const failure = await this.launch();
       if (!failure) break;
       if (failure.code !== 'system' || attempt === START_ATTEMPTS) throw failure;
+      checkRoomIn(this.folder);
     }
+    this.diskWatch = setInterval(() => {
+      try {
+        checkRoomIn(this.folder);
+      } catch (error) {
+        this.breaking.abort(error);
+      }
+    }, DISK_WATCH_MS).unref();
     void this.keepRunning();
     return `${HOST}:${this.port}`;
   }
 
   async stop(): Promise<void> {
     this.stopped = true;
+    clearInterval(this.diskWatch);
     this.keeper?.stdin?.destroy();
     await this.ended;
   }

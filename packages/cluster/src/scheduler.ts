@@ -1,9 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { fileError, NoisyError, type ErrorCode } from '@noisy-channel/core';
+import { NoisyError, type ErrorCode } from '@noisy-channel/core';
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import { WorkflowFailedError, type Client } from '@temporalio/client';
 import {
@@ -20,6 +17,7 @@ import {
   localDeployment,
   type Deployment,
 } from './deployment.js';
+import { taskQueueIn } from './folder.js';
 import { LocalServer } from './local-server.js';
 import { describe, isRefusal } from './temporal-errors.js';
 import type { mapRound } from './workflow.js';
@@ -43,6 +41,9 @@ export interface Slots {
   /** Aborted when the node is gone. */
   signal: AbortSignal;
 }
+
+/** A round that no coordinator comes back for ends by itself. */
+const ABANDONED_AFTER = '14 days';
 
 const RETRY_PAUSE_MS = 500;
 const FAREWELL_MS = 2000;
@@ -112,16 +113,16 @@ export class Scheduler {
     this.unfinished.add(round);
     try {
       await this.persist(async () => {
-        const handle = await this.client.workflow.signalWithStart<typeof mapRound>('mapRound', {
-          workflowId: this.workflowId(round),
-          taskQueue: this.taskQueue,
-          args: [round, ranges],
-          signal: OFFER,
-        });
-        // The SDK never takes its listeners off a signal, so each call gets its own.
-        const signal = AbortSignal.any([this.closing.signal]);
-        signal.throwIfAborted();
-        await this.client.withAbortSignal(signal, () => handle.result());
+        const handle = await this.request(() =>
+          this.client.workflow.signalWithStart<typeof mapRound>('mapRound', {
+            workflowId: this.workflowId(round),
+            taskQueue: this.taskQueue,
+            args: [round, ranges],
+            signal: OFFER,
+            workflowExecutionTimeout: ABANDONED_AFTER,
+          }),
+        );
+        await this.request(() => handle.result());
       });
       this.unfinished.delete(round);
     } finally {
@@ -155,6 +156,14 @@ export class Scheduler {
         );
       }),
     );
+  }
+
+  /** Gives up on closing, and when the server can never answer. */
+  private request<T>(call: () => Promise<T>): Promise<T> {
+    // The SDK never takes its listeners off a signal, so each call gets its own.
+    const signal = AbortSignal.any([this.closing.signal, this.localServer.broken]);
+    signal.throwIfAborted();
+    return this.client.withAbortSignal(signal, call);
   }
 
   private workflowId(round: string): string {
@@ -191,7 +200,7 @@ export class Scheduler {
         await connection.close();
       }
     })
-      // It fails only by being closed.
+      // It fails only by being closed, or for a reason that the round reports.
       .catch(() => undefined)
       .finally(() => this.workers.delete(running));
     this.workers.add(running);
@@ -206,6 +215,7 @@ export class Scheduler {
         this.reachable = true;
         return;
       } catch (error) {
+        this.localServer.broken.throwIfAborted();
         if (error instanceof WorkflowFailedError) throw roundFailure(error);
         if (error instanceof NoisyError || this.closing.signal.aborted) throw error;
         if (this.reachable) this.onStatus(`waiting for Temporal at ${address}: ${describe(error)}`);
@@ -229,17 +239,4 @@ function aborted(signal: AbortSignal): Promise<unknown> {
     if (signal.aborted) resolve(undefined);
     signal.addEventListener('abort', resolve, { once: true });
   });
-}
-
-/** Random, so that trainings share a deployment in peace, and kept, so that a rerun finds its own. */
-function taskQueueIn(folder: string): string {
-  const path = join(folder, 'task-queue');
-  try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const name = (existsSync(path) && readFileSync(path, 'utf8')) || `noisy-${randomUUID()}`;
-    writeFileSync(path, name);
-    return name;
-  } catch (error) {
-    throw fileError('write', `${folder} (set by --checkpoints)`, error);
-  }
 }

@@ -12,9 +12,6 @@ import { NOT_OFFERED, OFFER, type Activities, type Range } from './contract.js';
 /** Temporal allows 2,000 pending activities, and a short history replays quickly. */
 const BATCHES_PER_RUN = 1000;
 
-/** A round that no coordinator comes back for ends by itself. */
-const ABANDONED_AFTER = '14 days';
-
 const activities = proxyActivities<Activities>({
   startToCloseTimeout: '7 days',
   heartbeatTimeout: '10 seconds',
@@ -37,7 +34,7 @@ export async function mapRound(round: string, ranges: Range[]): Promise<void> {
         return;
       } catch (error) {
         if (!isNotOffered(error)) throw error;
-        if (!(await condition(() => offers > offersBefore, ABANDONED_AFTER))) throw error;
+        await condition(() => offers > offersBefore);
       }
     }
   }

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { runNode } from '@noisy-channel/trainer/cluster';
 import { Option, type Command } from 'commander';
 import { clientAccess, withClientAccessOptions, type ClientAccessFlags } from '../access.js';
@@ -12,8 +13,8 @@ interface NodeFlags extends ClientAccessFlags {
   memory?: number;
   cache?: string;
   cacheSize: number;
-  /** Started by `--trial-cluster`, which does the talking. */
-  trial?: boolean;
+  /** The folder of the `--trial-cluster` that started this node, and which does the talking. */
+  trial?: string;
 }
 
 const DEFAULT_CACHE_GIBIBYTES = 4;
@@ -37,23 +38,32 @@ export function define(command: Command): void {
         .argParser(size(1))
         .default(DEFAULT_CACHE_GIBIBYTES * 2 ** 30, `${DEFAULT_CACHE_GIBIBYTES}G`),
     );
-  withClientAccessOptions(command).addOption(new Option('--trial').hideHelp()).action(work);
+  withClientAccessOptions(command)
+    .addOption(new Option('--trial <folder>').hideHelp())
+    .action(work);
 }
 
 function work(flags: NodeFlags): Promise<void> {
-  if (flags.trial) endWithParent();
+  if (flags.trial !== undefined) endWithParent(flags.trial);
   return runNode({
     address: flags.cluster,
     access: clientAccess(flags),
     threads: flags.threads,
     memory: flags.memory,
-    cache: { folder: flags.cache ?? cacheFolder('shards'), limit: flags.cacheSize },
+    cache: { folder: flags.trial ?? flags.cache ?? cacheFolder('shards'), limit: flags.cacheSize },
     onStatus: flags.trial ? undefined : console.error,
   });
 }
 
-/** The channel to the parent closes however that ends. */
-function endWithParent(): void {
-  if (!process.connected) process.exit();
-  process.on('disconnect', () => process.exit()).channel?.unref();
+/**
+ * The channel to the parent closes however that ends. A trial's folder is named after a port that
+ * was free, so no rerun would take it up.
+ */
+function endWithParent(folder: string): void {
+  const end = (): never => {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    process.exit();
+  };
+  if (process.send && !process.connected) end();
+  process.on('disconnect', end).channel?.unref();
 }

@@ -71,8 +71,7 @@ export class BatchMapper {
 
   private execute(job: AnyJob, task: Task): Promise<unknown> {
     this.transfers.signal.throwIfAborted();
-    // Even a lone task goes to a worker thread, so that this one can send heartbeats.
-    return this.workshop.executor.execute(job, task, Infinity);
+    return this.workshop.executor.execute(job, task, 1);
   }
 
   /** Leaves all the statistics with the first result. */

@@ -54,6 +54,8 @@ export async function runNode(options: NodeOptions): Promise<void> {
   expectTransfers();
   const executor = new ThreadExecutor(affordableThreads(threads, memory));
   try {
+    // No task runs on this thread, which has heartbeats to send.
+    await executor.start();
     await serve({ executor, shardCache, memory, findJob }, options);
   } finally {
     await executor.close();

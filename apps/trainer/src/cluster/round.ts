@@ -29,6 +29,7 @@ export class Round {
   /** The shards whose text or state has a hash. */
   private readonly holders: Map<string, Shard[]> = new Map();
   private readonly journal: string;
+  private keepsJournal: boolean = true;
 
   constructor(
     readonly step: MapStep,
@@ -75,12 +76,7 @@ export class Round {
   /** Takes results in, unless one of their shards is done already: each counts once. */
   deliver(results: ShardResult[]): boolean {
     if (!this.wants(results)) return false;
-    try {
-      // Temporal will remember these shards as done, so a rerun must find their results.
-      writePacked(join(this.journal, String(results[0].index)), [results]);
-    } catch {
-      // Without the journal, a rerun maps them again.
-    }
+    if (this.keepsJournal) this.record(results);
     this.accept(results);
     return true;
   }
@@ -104,6 +100,17 @@ export class Round {
 
   dropJournal(): void {
     rmSync(this.journal, { recursive: true, force: true });
+  }
+
+  /** Temporal will remember these shards as done, so a rerun should find their results. */
+  private record(results: ShardResult[]): void {
+    try {
+      writePacked(join(this.journal, String(results[0].index)), [results]);
+    } catch {
+      // A rerun can map them again, and the rest of the training has more need of the disk.
+      this.keepsJournal = false;
+      this.dropJournal();
+    }
   }
 
   private wants(results: readonly ShardResult[]): boolean {

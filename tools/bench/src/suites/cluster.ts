@@ -20,19 +20,16 @@ export const cluster: Suite = {
 };
 
 /** Runs a training command on one-thread nodes with empty caches. Its cost includes starting Temporal. */
-function onNodes(bench: Bench, args: string[], stdout?: string): { cost: Cost; usage: string } {
+function onNodes(
+  bench: Bench,
+  args: string[],
+  stdout?: string,
+  nodeOptions: string[] = [],
+): { cost: Cost; usage: string } {
   const nodes = Array.from({ length: NODES }, (_, node) => {
-    const cache = bench.path(`cache-${args[0]}-${node}`);
-    const [program, ...rest] = bench.noisy(
-      'node',
-      '--cluster',
-      ADDRESS,
-      '--threads',
-      '1',
-      '--cache',
-      cache,
-    );
-    return spawn(program, rest, { stdio: 'ignore' });
+    const options = ['--threads', '1', '--cache', bench.path(`cache-${args[0]}-${node}`)];
+    const [program, ...rest] = bench.noisy('node', '--cluster', ADDRESS, ...options);
+    return spawn(program, [...rest, ...nodeOptions], { stdio: 'ignore' });
   });
   try {
     const cost = bench.run({ command: training(bench, ...args, '--cluster', ADDRESS), stdout });
@@ -77,11 +74,14 @@ function sizing(bench: Bench): void {
   if (!bench.has('temporal')) return;
   const [source, target] = ['train.fr', 'train.en'].map((name) => bench.data('hansards', name));
   const scale = LARGE.pairs / (readFileSync(source, 'utf8').split('\n').length - 1);
+  // Among many nodes a shard seldom meets the same one twice, so these get next to no cache.
+  const measure = (args: string[], stdout?: string): Usage =>
+    parseUsage(onNodes(bench, args, stdout, ['--cache-size', '1M']).usage);
   const stages = [
-    onNodes(bench, ['align', 'train', source, target], 'links'),
-    onNodes(bench, ['phrase', 'train', source, target, 'links', '-o', 'table']),
-    onNodes(bench, ['lm', 'train', target, '-o', 'lm']),
-  ].map(({ usage }) => parseUsage(usage));
+    measure(['align', 'train', source, target], 'links'),
+    measure(['phrase', 'train', source, target, 'links', '-o', 'table']),
+    measure(['lm', 'train', target, '-o', 'lm']),
+  ];
   const header = ['', 'align train', 'phrase train', 'lm train'];
   const row = (name: string, digits: number, figure: (usage: Usage) => number): string[] => [
     name,
@@ -96,9 +96,7 @@ function sizing(bench: Bench): void {
     row('Of that, on its main thread', 3, (usage) => usage.mainSeconds / usage.shards),
     row('MB of parameters a node', 0, (usage) => usage.parameters / NODES),
   ]);
-  // Among many nodes a shard seldom meets the same one twice, so it is sent in every round.
-  const megabytes = (usage: Usage): number =>
-    scale * (usage.received + usage.sent * (usage === stages[0] ? usage.rounds / NODES : 1));
+  const megabytes = (usage: Usage): number => scale * (usage.received + usage.sent);
   bench.table('100M pairs on 32 nodes of 8 threads', header, [
     row('Shards mapped, thousands', 0, (usage) => (scale * usage.shards) / 1000),
     row('GB through the coordinator', 0, (usage) => megabytes(usage) / 1000),
@@ -111,6 +109,11 @@ function sizing(bench: Bench): void {
       "Minutes of the coordinator's 10 Gbit/s link",
       1,
       (usage) => (1e6 * megabytes(usage)) / LARGE.bytesPerSecond / 60,
+    ),
+    row(
+      "Minutes of the coordinator's 8 reducing threads",
+      1,
+      (usage) => (scale * (usage.ownSeconds - usage.mainSeconds)) / LARGE.threads / 60,
     ),
     row("Minutes of the coordinator's main thread", 1, (usage) => (scale * usage.mainSeconds) / 60),
   ]);

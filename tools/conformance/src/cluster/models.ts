@@ -1,35 +1,27 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'node:test';
-import { data } from '../harness.js';
-import { head, Site } from './site.js';
+import type { TestContext } from 'node:test';
+import { TRAININGS, undisturbed } from './commands.js';
+import { Site } from './site.js';
 
-const [source, target] = ['train.de', 'train.en'].map((name) => head(3000, 'multi30k', name));
+/** Between them, these run the jobs of the other commands too. */
+const COMMANDS = ['lm train', 'align train', 'mt train', 'asr train', 'order train'];
 
-const dev = ['val.de', 'val.en'].map((name) => head(60, 'multi30k', name));
-
-const COMMANDS: Record<string, string[] | undefined> = {
-  'a language model': ['lm', 'train', data('multi30k', 'train.en')],
-  'a tuned translation system': ['mt', 'train', source, target, '--tokenized', '--dev', ...dev],
-  'a word ordering model': ['order', 'train', head(600, 'multi30k', 'train.en')],
-};
-
-void test('two nodes, with TLS and a token, make the local bytes of', async (check) => {
+export async function checkModels(check: TestContext): Promise<void> {
   const site = new Site(check);
   const credentials = site.credentials();
   const nodes = [0, 1].map(() => site.node(site.address, credentials.node));
-  for (const [name, command = []] of Object.entries(COMMANDS)) {
+  for (const name of COMMANDS) {
     await check.test(name, async (step) => {
-      const [local, remote] = ['local', 'remote'].map((file) => join(site.folder, file));
-      await site.train(...command, '-o', local, '--threads', '1').ends();
-      const lead = site.lead(...command, '-o', remote, '--threads', '2', ...credentials.lead);
+      const training = TRAININGS[name];
+      rmSync(join(site.output, 'model'), { force: true });
+      const lead = site.lead(...training(site.output), '--threads', '1', ...credentials.lead);
       await lead.ends();
       step.diagnostic((await lead.says(/cluster: [1-9].*/))[0]);
       assert.doesNotMatch(lead.log, /Warning/);
-      assert.ok(readFileSync(remote).equals(readFileSync(local)), 'the models differ');
-      assert.deepEqual(readdirSync(site.checkpoints), []);
+      site.assertFinishedAs(await undisturbed(step, training));
     });
   }
   for (const node of nodes) assert.notDeepEqual(readdirSync(node.cache), [], node.log);
-});
+}

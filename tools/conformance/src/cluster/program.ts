@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn, type ChildProcess } from 'node:child_process';
-import { createHash, type Hash } from 'node:crypto';
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import type { TestContext } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -19,18 +18,15 @@ export class Program {
   /** What it has written to standard error. */
   log: string = '';
   readonly process: ChildProcess;
-  private readonly output: Hash = createHash('sha256');
   private printed: boolean = false;
   private closed: boolean = false;
 
-  constructor(check: TestContext, [program, ...args]: string[], env: NodeJS.ProcessEnv = {}) {
+  constructor(check: TestContext, [program, ...args]: string[], options: SpawnOptions = {}) {
     this.process = spawn(program, args, {
-      env: { ...process.env, NOISY_TOKEN: undefined, ...env },
+      ...options,
+      env: { ...process.env, NOISY_TOKEN: undefined, ...options.env },
     });
-    this.process.stdout?.on('data', (chunk: Buffer) => {
-      this.printed = true;
-      this.output.update(chunk);
-    });
+    this.process.stdout?.on('data', () => (this.printed = true));
     this.process.stderr?.setEncoding('utf8').on('data', (text: string) => (this.log += text));
     this.process.on('close', () => (this.closed = true));
     check.after(() => this.kill());
@@ -55,14 +51,17 @@ export class Program {
     );
   }
 
-  /** Waits for its end, and gives the hash of what it printed. */
-  async ends(status: number = 0): Promise<string> {
+  async ends(status: number | NodeJS.Signals = 0): Promise<void> {
     await until(
       () => this.closed,
       () => `the end of:\n${this.log}`,
     );
-    assert.equal(this.process.exitCode, status, this.log);
-    return this.output.copy().digest('hex');
+    assert.equal(this.process.exitCode ?? this.process.signalCode, status, this.log);
+  }
+
+  /** Signals its whole process group, as a terminal does. It must be `detached` to have one. */
+  pressCtrlC(): void {
+    process.kill(-(this.process.pid ?? assert.fail('it did not start')), 'SIGINT');
   }
 
   async kill(): Promise<void> {

@@ -18,7 +18,7 @@ export class Relay {
   readonly bytes: Record<Direction, number> = { up: 0, down: 0 };
   /** After how many bytes to flip one bit of data, once. It works only without TLS. */
   damageAfter: Partial<Record<Direction, number>> | undefined;
-  private holdAfter: number = Infinity;
+  private holds: (() => boolean) | undefined;
   private readonly held: Set<Socket> = new Set();
 
   static async start(check: TestContext, coordinator: string): Promise<Relay> {
@@ -37,17 +37,17 @@ export class Relay {
     return relay;
   }
 
-  /** Lets the node send about this many bytes in all, and resolves when it has. */
-  holdAt(bytes: number): Promise<void> {
-    this.holdAfter = bytes;
+  /** Stops passing the node's bytes on once the condition is true, and resolves then. */
+  holdWhen(condition: () => boolean): Promise<void> {
+    this.holds = condition;
     return until(
-      () => this.bytes.up >= bytes,
-      () => `${bytes} bytes from a node, which has sent ${this.bytes.up}`,
+      () => this.held.size > 0,
+      () => `the moment to hold a node, which has sent ${this.bytes.up} bytes`,
     );
   }
 
   release(): void {
-    this.holdAfter = Infinity;
+    this.holds = undefined;
     for (const socket of this.held) socket.resume();
     this.held.clear();
   }
@@ -67,7 +67,7 @@ export class Relay {
         }
       }
       to.write(chunk);
-      if (direction === 'up' && this.bytes.up >= this.holdAfter) this.held.add(from.pause());
+      if (direction === 'up' && this.holds?.()) this.held.add(from.pause());
     });
     from.on('error', () => undefined).on('close', () => to.end());
   }

@@ -1,11 +1,15 @@
-import { execFileSync } from 'node:child_process';
+import assert from 'node:assert/strict';
+import { execFileSync, type SpawnOptions } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import { NOISY } from '@noisy-channel/launch';
-import { data, scratch } from '../harness.js';
+import { scratch } from '../harness.js';
+import { filesIn } from './files.js';
 import { Program } from './program.js';
+
+export type Checks = Record<string, (check: TestContext) => Promise<void>>;
 
 /** Below the ports that the system gives out by itself. */
 let lastPort = 7400;
@@ -14,18 +18,12 @@ export function newPort(): number {
   return ++lastPort;
 }
 
-/** A file of the first lines of a data file. */
-export function head(lines: number, set: string, name: string): string {
-  const path = scratch(`${set}-${lines}-${name}`);
-  const text = readFileSync(data(set, name), 'utf8').split('\n', lines);
-  writeFileSync(path, `${text.join('\n')}\n`);
-  return path;
-}
-
 /** One check's folder and coordinator's address, and the commands that it starts there. */
 export class Site {
   readonly folder: string = mkdtempSync(scratch('site-'));
   readonly checkpoints: string = join(this.folder, 'checkpoints');
+  readonly output: string = join(this.folder, 'output');
+  readonly temporary: string = join(this.folder, 'temporary');
   readonly address: string;
 
   constructor(
@@ -33,16 +31,21 @@ export class Site {
     private readonly host: string = '127.0.0.1',
   ) {
     this.address = `${host}:${newPort()}`;
+    for (const folder of [this.checkpoints, this.output, this.temporary]) mkdirSync(folder);
   }
 
   train(...args: string[]): Program {
-    return new Program(this.check, [
-      process.execPath,
-      NOISY,
-      ...args,
-      '--checkpoints',
-      this.checkpoints,
-    ]);
+    return this.start(args);
+  }
+
+  /** A training that gets a Ctrl-C once a folder holds so many files. */
+  interrupted(folder: string, files: number, args: string[]): Program {
+    const env = {
+      NODE_OPTIONS: `--import ${new URL('interrupt.js', import.meta.url).href}`,
+      INTERRUPT_FOLDER: folder,
+      INTERRUPT_FILES: String(files),
+    };
+    return this.start(args, { env });
   }
 
   lead(...args: string[]): Program {
@@ -69,7 +72,7 @@ export class Site {
     ];
     // A node that wrote temporary files would fail for want of the folder.
     const env = { TMPDIR: join(this.folder, 'none') };
-    return Object.assign(new Program(this.check, [...wrapper, ...command, ...args], env), {
+    return Object.assign(new Program(this.check, [...wrapper, ...command, ...args], { env }), {
       cache,
     });
   }
@@ -95,5 +98,31 @@ export class Site {
       lead: ['--tls-cert', certificate, '--tls-key', key, '--token-file', token],
       node: ['--tls-ca', certificate, '--token-file', token],
     };
+  }
+
+  /** The outputs are the same to the byte, and nothing else is left. */
+  assertFinishedAs(reference: Site): void {
+    const files = filesIn(reference.output);
+    assert.notDeepEqual(files, []);
+    assert.deepEqual(filesIn(this.output), files);
+    for (const file of files) {
+      const [own, expected] = [this, reference].map(({ output }) =>
+        readFileSync(join(output, file)),
+      );
+      assert.ok(own.equals(expected), `${file} differs`);
+    }
+    assert.deepEqual([...readdirSync(this.checkpoints), ...readdirSync(this.temporary)], []);
+  }
+
+  hasCheckpoint(): boolean {
+    return filesIn(this.checkpoints).some((file) => /\.[\da-f]{64}$/.test(file));
+  }
+
+  start(args: string[], options: SpawnOptions = {}): Program {
+    const command = [process.execPath, NOISY, ...args, '--checkpoints', this.checkpoints];
+    return new Program(this.check, command, {
+      ...options,
+      env: { TMPDIR: this.temporary, ...options.env },
+    });
   }
 }

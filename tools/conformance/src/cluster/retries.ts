@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import type { TestContext } from 'node:test';
 import { Scheduler } from '@noisy-channel/cluster';
 import { NoisyError } from '@noisy-channel/core';
 import { scratch } from '../harness.js';
 
-void test('Temporal retries a mishap, and does not retry bad input', async (check) => {
+export async function checkRetries(check: TestContext): Promise<void> {
   const scheduler = await Scheduler.start({
     folder: scratch('scheduler'),
     onStatus: () => undefined,
@@ -29,4 +29,4 @@ void test('Temporal retries a mishap, and does not retry bad input', async (chec
   await scheduler.runRound('mishap', [[0, 1]]);
   await assert.rejects(scheduler.runRound('bad input', [[0, 1]]), refusal);
   assert.deepEqual(attempts, { mishap: 3, 'bad input': 1 });
-});
+}
