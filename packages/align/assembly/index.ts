@@ -1,3 +1,4 @@
+export { agree, startAgreement } from './agreement';
 export { alignByPosition } from './position';
 export { forwardBackward, hmmScratchBytes } from './hmm';
-export { fillRows, sumRows } from './rows';
+export { fillRows } from './rows';

@@ -1,13 +1,12 @@
-import { addTo, CELL } from './floats';
+import { CELL } from './floats';
 
-// Both functions visit every row of cells that belongs to one source word. A row is four integers:
+// The rows of cells that belong to one source word are filled together. A row is four integers:
 // the address of its cells, that of its target tokens, their number, and the offset of its context's
 // affinities. A token is the address of its word's record, which lexical-cells.ts lays out, and the
 // offset of its context among those affinities.
 const ROW: i32 = 16;
 const GIVEN = 16;
 const GENERATED = 32;
-const WORD = 48;
 
 /** Writes both directions' translation ratios: a weighted sum over the levels of back-off. */
 export function fillRows(rows: i32, count: i32, source: i32, affinities: i32): void {
@@ -37,37 +36,4 @@ export function fillRows(rows: i32, count: i32, source: i32, affinities: i32): v
       );
     }
   }
-}
-
-/**
- * Adds the product of each cell's two posteriors (if `soft`, its root), where above `least`,
- * to its target word's sum and to its contexts' affinity.
- * Lists the words whose sums were zero before in `touched`, and returns their number.
- */
-export function sumRows(
-  rows: i32,
-  count: i32,
-  soft: bool,
-  least: f32,
-  sums: i32,
-  touched: i32,
-  affinities: i32,
-): i32 {
-  let next = touched;
-  for (const end = rows + ROW * count; rows < end; rows += ROW) {
-    let token = load<i32>(rows, 4);
-    let cell = load<i32>(rows);
-    const affinity = affinities + load<i32>(rows, 12);
-    for (const last = cell + CELL * load<i32>(rows, 8); cell < last; cell += CELL, token += 8) {
-      const product = load<f32>(cell) * load<f32>(cell, 4);
-      const posterior = soft ? sqrt(product) : product;
-      if (posterior <= least) continue;
-      const word = load<i32>(load<i32>(token), WORD);
-      store<i32>(next, word);
-      next += 4 * <i32>(load<u32>(sums + 4 * word) === 0);
-      addTo(sums + 4 * word, posterior);
-      addTo(affinity + load<i32>(token, 4), posterior);
-    }
-  }
-  return (next - touched) / 4;
 }

@@ -101,5 +101,5 @@ function addDictionary(
     }
     builder.endRow();
   }
-  return builder.finish();
+  return builder.take();
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 
 /** The functions of assembly/index.ts. Their arguments are addresses and counts. */
 type Kernel = Record<
-  'alignByPosition' | 'fillRows' | 'forwardBackward' | 'hmmScratchBytes' | 'sumRows',
+  'agree' | 'alignByPosition' | 'fillRows' | 'forwardBackward' | 'hmmScratchBytes' | 'startAgreement',
   (...parameters: number[]) => number
 >;
 

@@ -88,6 +88,7 @@ export class PairAligner {
         nullOdds: both((side) => pickRows(model.lexical.nullOdds[side], 1, ids[side])),
       },
       company: both((side) => pickRows(model.company[side], 1, ids[side])),
+      leaning: both((side) => pickRows(model.leaning[side], 1, ids[side])),
       model3: both((side) => {
         const tables = model.model3[side];
         return { ...tables, growth: pickRows(tables.growth, FERTILITIES, ids[other(side)]) };

@@ -46,7 +46,7 @@ test('Model 1 reaches the same likelihood from any start', async () => {
       links.endRow();
     }
     const { parameters } = await new Runner().run(trainingJob, [shard], {
-      model: estimate(setting, { ...counts, links: links.finish() }),
+      model: estimate(setting, { ...counts, links: links.take() }),
       prior: counts,
       stages: repeat('ibm1', 200),
       softPasses: 0,

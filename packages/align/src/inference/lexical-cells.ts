@@ -1,15 +1,16 @@
+import { IntList } from '@noisy-channel/core';
 import { groupBy, TableBuilder, type CountTable } from '../model/count-table.js';
 import type { Grid } from './grid.js';
 import { kernel } from '../kernel.js';
 import { FACTORS, LANES } from '../model/lexical-model.js';
 import type { Parameters } from '../model/parameters.js';
-import { SIDES, SOURCE, TARGET } from '../sides.js';
+import { SIDES, SOURCE, TARGET, type Side } from '../sides.js';
 import type { Lookalikes } from './spelling.js';
 
-// As in assembly/rows.ts. A word's record is the address of its weight at each level, its
-// factors and its id.
+// As in assembly/rows.ts. A word's record is the address of its weight at each level, and
+// its factors.
 const ROW = 4;
-const RECORD: number = LANES + FACTORS + 4;
+const RECORD: number = LANES + FACTORS;
 
 /**
  * Moves numbers between the sparse tables and a grid, one source word at a time: the word's row is
@@ -19,6 +20,8 @@ export class LexicalCells {
   /** The rows of cells, grouped by source word. */
   private readonly rows: Int32Array;
   private readonly rowStarts: Int32Array;
+  /** The source token of each row. */
+  private readonly rowTokens: Int32Array;
   /** For each level, the current source word's weights by target group. */
   private readonly dense: Float32Array[];
 
@@ -31,13 +34,19 @@ export class LexicalCells {
     this.dense = forms[TARGET].levels.map(({ size }) => arena.floats(size).fill(0));
     const { starts, members } = groupBy(text[SOURCE].tokens, forms[SOURCE].frequency.length);
     this.rowStarts = starts;
-    this.rows = this.layOutRows(members, this.layOutTargets());
+    this.rowTokens = members;
+    this.rows = this.layOutRows(this.layOutTargets());
   }
 
   /** Gives every cell its translation ratios, and every token its NULL odds. */
   fill(): void {
+    this.fillCells();
+    for (const side of SIDES) this.fillNulls(side);
+  }
+
+  private fillCells(): void {
     const { grid, dense, rowStarts } = this;
-    const { weights, factors, nullOdds } = this.model.lexical;
+    const { weights, factors } = this.model.lexical;
     const affinity = grid.arena.copy(this.model.affinity).byteOffset;
     const { levels } = this.model.forms[SOURCE];
     const record = grid.arena.floats(RECORD);
@@ -53,12 +62,14 @@ export class LexicalCells {
       const count = rowStarts[word + 1] - rowStarts[word];
       kernel.fillRows(this.rowAddress(word), count, record.byteOffset, affinity);
     }
-    for (const side of SIDES) {
-      const [{ tokens }, nulls, odds] = [grid.text[side], grid.nulls[side], nullOdds[side]];
-      for (const { starts, lengths } of grid.pairs) {
-        const end = starts[side] + lengths[side];
-        for (let token = starts[side]; token < end; token++) nulls[token] = odds[tokens[token]];
-      }
+  }
+
+  private fillNulls(side: Side): void {
+    const { text, nulls, pairs } = this.grid;
+    const [{ tokens }, odds] = [text[side], this.model.lexical.nullOdds[side]];
+    for (const { starts, lengths } of pairs) {
+      const end = starts[side] + lengths[side];
+      for (let token = starts[side]; token < end; token++) nulls[side][token] = odds[tokens[token]];
     }
   }
 
@@ -77,42 +88,26 @@ export class LexicalCells {
   }
 
   /**
-   * Sums the products of the cells' two posteriors (if `soft`, their roots) that are above `least`,
-   * by contexts into `affinities` and by word pair. There is
-   * one table for the source words between each two neighbouring `bounds`.
+   * Sums links between tokens into links between words. There is one table for the source words
+   * between each two neighbouring `bounds`.
    */
-  count(
-    bounds: readonly number[],
-    soft: boolean,
-    least: number,
-    affinities: Float32Array,
-  ): CountTable[] {
-    const { arena } = this.grid;
-    const targets = this.dense[0].length;
-    const [sums, touched] = [arena.floats(targets).fill(0), arena.integers(targets + 1)];
-    const byContext = arena.copy(affinities);
-    const tables = bounds.slice(1).map((end, part) => {
-      const builder = new TableBuilder(end - bounds[part], targets, sums, touched);
-      for (let word = bounds[part]; word < end; word++) {
-        const count = this.rowStarts[word + 1] - this.rowStarts[word];
-        if (count > 0) {
-          const rows = this.rowAddress(word);
-          builder.pending = kernel.sumRows(
-            rows,
-            count,
-            +soft,
-            least,
-            sums.byteOffset,
-            touched.byteOffset,
-            byContext.byteOffset,
-          );
-        }
-        builder.endRow();
-      }
-      return builder.finish();
+  count(links: CountTable, bounds: readonly number[]): CountTable[] {
+    const builder = new TableBuilder(this.rowStarts.length, this.dense[0].length);
+    return bounds.slice(1).map((end, part) => {
+      this.countWords(links, bounds[part], end, builder);
+      return builder.take();
     });
-    affinities.set(byContext);
-    return tables;
+  }
+
+  private countWords(links: CountTable, first: number, end: number, builder: TableBuilder): void {
+    const { rowStarts, rowTokens } = this;
+    const targetWords = this.grid.text[TARGET].tokens;
+    for (let word = first; word < end; word++) {
+      for (let row = rowStarts[word]; row < rowStarts[word + 1]; row++) {
+        builder.addRow(links, rowTokens[row], targetWords);
+      }
+      builder.endRow();
+    }
   }
 
   private rowAddress(word: number): number {
@@ -122,9 +117,11 @@ export class LexicalCells {
   /** The shard's source words, with those of one stem together so that its row is spread once. */
   private wordsByStem(): Int32Array {
     const { levels, frequency } = this.model.forms[SOURCE];
-    let words = new Int32Array(frequency.length)
-      .map((_, word) => word)
-      .filter((word) => this.rowStarts[word + 1] > this.rowStarts[word]);
+    const present = new IntList();
+    for (let word = 0; word < frequency.length; word++) {
+      if (this.rowStarts[word + 1] > this.rowStarts[word]) present.push(word);
+    }
+    let words = present.toArray();
     for (const { size, groupOf } of levels.slice(1)) {
       const unsorted = words;
       const groups = unsorted.map((word) => groupOf[word]);
@@ -151,7 +148,6 @@ export class LexicalCells {
           const level = lane < levels.length ? lane : 0;
           integers[record + lane] = this.dense[level].byteOffset + 4 * levels[level].groupOf[word];
         }
-        integers[record + LANES + FACTORS] = word;
         copyFactors(this.model.lexical.factors[TARGET], word, floats, record);
         record += RECORD;
       }
@@ -161,10 +157,10 @@ export class LexicalCells {
     return laidOut;
   }
 
-  private layOutRows(sourceTokens: Int32Array, targets: Int32Array): Int32Array {
-    const { grid } = this;
-    const places = new Int32Array(sourceTokens.length);
-    for (let place = 0; place < places.length; place++) places[sourceTokens[place]] = place;
+  private layOutRows(targets: Int32Array): Int32Array {
+    const { grid, rowTokens } = this;
+    const places = new Int32Array(rowTokens.length);
+    for (let place = 0; place < places.length; place++) places[rowTokens[place]] = place;
     const affinityRow = 4 * this.model.contexts[TARGET].size;
     // The tokens of pairs without cells keep rows of no length.
     const rows = grid.arena.integers(ROW * places.length).fill(0);

@@ -22,6 +22,5 @@ export const linkingJob: Job<LinkingTypes> = {
 };
 
 export function linkShard(shard: TextShard, model: Parameters, choice: LinkChoice): Links {
-  const { grid } = infer(startInference(shard, model), lastStage(model.recipe));
-  return chooseLinks(grid, model.generated, choice);
+  return chooseLinks(infer(startInference(shard, model), lastStage(model.recipe)), choice);
 }

@@ -1,10 +1,13 @@
 import type { Job, Reducer } from '@noisy-channel/core';
+import { findAgreement } from '../inference/agreement.js';
 import { markCooccurrences } from '../inference/cooccurrence.js';
 import type { TextShard } from '../inference/grid.js';
 import { infer, startInference, type Inference } from '../inference/infer.js';
 import type { Lookalikes } from '../inference/spelling.js';
 import { countCompany } from '../model/company.js';
+import { countAffinity } from '../model/contexts.js';
 import { stackTables, TableBuilder, type CountTable } from '../model/count-table.js';
+import { countOpenings } from '../model/leaning.js';
 import { estimate, type Counts, type Parameters } from '../model/parameters.js';
 import type { Stage } from '../model/recipes.js';
 import { sum } from '../model/sum.js';
@@ -15,7 +18,7 @@ import {
   type PackedTallies,
   type Tallies,
 } from '../model/tallies.js';
-import { other, SIDES, SOURCE, TARGET } from '../sides.js';
+import { SIDES, SOURCE, TARGET } from '../sides.js';
 
 export interface Training {
   model: Parameters;
@@ -50,9 +53,9 @@ interface TrainingTypes {
 }
 
 /** A cell is not counted if its posterior is below this share of the pruning limit. */
-const CELL_PRUNING = 0.05;
+const CELL_PRUNING = 0.5;
 
-/** EM. Two directions agree by counting the product of their posteriors (Liang et al. 2006). */
+/** EM, in which both directions count the links that they agree on. */
 export const trainingJob: Job<TrainingTypes> = {
   name: 'align/train',
 
@@ -65,14 +68,14 @@ export const trainingJob: Job<TrainingTypes> = {
     const pass = logLikelihoods.length;
     const inference: Inference = { ...startInference(shard, model), lookalikes: cache };
     if (stages[pass] === 'cooccurrence') markCooccurrences(inference);
-    else prepareToCount(infer(inference, stages[pass]));
-    const soft = model.generated.length > 1 && pass < softPasses;
+    else countUnlinked(infer(inference, stages[pass]));
     const { grid, words, tallies, logRatios } = inference;
-    for (const side of pass === stages.length - 1 ? SIDES : []) {
-      countCompany(grid.text[side], model.forms[side], tallies.sides[side].company);
-    }
+    if (pass === stages.length - 1) countSurroundings(inference);
+    const soft = model.generated.length === 1 || pass < softPasses;
+    const agreed = findAgreement(inference, soft, CELL_PRUNING * model.recipe.pruning);
+    countAffinity(agreed, grid.contexts, model.contexts, tallies.affinity);
     const statistics = words
-      .count(bounds, soft, CELL_PRUNING * model.recipe.pruning, tallies.affinity)
+      .count(agreed, bounds)
       .map((links): Statistics => ({ shard: index, links, logLikelihood: 0 }));
     statistics[0].tallies = packTallies(tallies);
     for (const side of model.generated) statistics[0].logLikelihood += sum(logRatios[side]);
@@ -112,15 +115,20 @@ export const trainingJob: Job<TrainingTypes> = {
   },
 };
 
-/** Counts NULL's posteriors, and lets a lone direction agree with itself. */
-function prepareToCount({ model: { generated }, grid, tallies }: Inference): void {
+function countUnlinked({ model: { generated }, grid, tallies }: Inference): void {
   for (const side of generated) {
     const [{ tokens }, nulls] = [grid.text[side], grid.nulls[side]];
     const { unlinked } = tallies.sides[side];
     for (let token = 0; token < tokens.length; token++) unlinked[tokens[token]] += nulls[token];
   }
-  if (generated.length > 1) return;
-  for (let cell = other(generated[0]); cell < grid.cells.length; cell += 2) grid.cells[cell] = 1;
+}
+
+/** These follow from the text alone and training does not use them, so one pass counts them. */
+function countSurroundings({ model: { forms, recipe }, grid: { text }, tallies }: Inference): void {
+  for (const side of SIDES) {
+    countCompany(text[side], forms[side], tallies.sides[side].company);
+    if (recipe.leaning) countOpenings(text[side], forms[side], tallies.sides[side].openings);
+  }
 }
 
 function mergeLinks(
@@ -140,5 +148,5 @@ function mergeLinks(
     for (const { links } of parts) builder.addRow(links, word - first);
     builder.endRow(sourceFrequency[word] * pruning, columnFloors);
   }
-  return builder.finish();
+  return builder.take();
 }

@@ -1,8 +1,10 @@
 import type { Links } from '@noisy-channel/corpus';
+import { findAgreement } from '../inference/agreement.js';
 import { strideOf, type Grid, type PairView } from '../inference/grid.js';
+import type { Inference } from '../inference/infer.js';
 import { LinksBuilder } from './links.js';
 import { other, SOURCE, TARGET, type Side } from '../sides.js';
-import { BACKWARD, FORWARD, HEURISTICS, Symmetrizer } from './symmetrize.js';
+import { BACKWARD, FORWARD, HEURISTICS, Symmetrizer, type Heuristic } from './symmetrize.js';
 
 export const SYMMETRIZATIONS = ['posterior', ...HEURISTICS] as const;
 export type Symmetrization = (typeof SYMMETRIZATIONS)[number];
@@ -12,41 +14,59 @@ export interface LinkChoice {
   threshold: number;
 }
 
-/** Turns a grid's posteriors into links. A link's confidence is the directions' geometric mean. */
-export function chooseLinks(
-  grid: Grid,
-  generated: readonly Side[],
-  { symmetrization, threshold }: LinkChoice,
-): Required<Links> {
-  const { cells } = grid;
+/** Turns posteriors into links. A link's confidence is the root of the directions' agreement. */
+export function chooseLinks(inference: Inference, { symmetrization, threshold }: LinkChoice): Required<Links> {
+  const { model, grid } = inference;
   const links = new LinksBuilder();
-  const first = generated[0];
-  const last = generated[generated.length - 1];
-  const least = threshold ** 2;
-  const symmetrizer =
-    symmetrization === 'posterior'
-      ? undefined
-      : new Symmetrizer(first === last ? 'union' : symmetrization);
-  for (const pair of grid.pairs) {
-    const [sources, targets] = pair.lengths;
-    links.startPair(pair.index);
-    if (symmetrizer) {
-      symmetrizer.start(sources, targets);
-      for (const side of generated) proposeBest(grid, pair, side, symmetrizer);
-      symmetrizer.finish((source, target) => {
-        const cell = pair.cell + 2 * (source * targets + target);
-        links.add(source, target, Math.min(1, Math.sqrt(cells[cell + first] * cells[cell + last])));
-      });
-      continue;
+  if (model.recipe.leaning) for (const side of model.generated) lean(grid, side, model.leaning[side]);
+  if (symmetrization === 'posterior') addConfident(inference, threshold, links);
+  else addSymmetrized(inference, symmetrization, links);
+  return links.finish(grid.pairCount);
+}
+
+/** Shares a leaning word's NULL posterior out as the next word's is. */
+function lean({ text, pairs, cells, nulls }: Grid, side: Side, leaning: Float32Array): void {
+  const [{ tokens }, unlinked] = [text[side], nulls[side]];
+  for (const pair of pairs) {
+    const [toNext, step] = [strideOf(pair, side), strideOf(pair, other(side))];
+    for (let word = pair.lengths[side] - 2; word >= 0; word--) {
+      const token = pair.starts[side] + word;
+      if (leaning[tokens[token]] === 0) continue;
+      let cell = pair.cell + side + word * toNext;
+      for (let left = pair.lengths[other(side)]; left > 0; left--, cell += step) {
+        cells[cell] += unlinked[token] * cells[cell + toNext];
+      }
+      unlinked[token] *= unlinked[token + 1];
     }
-    for (let source = 0, cell = pair.cell; source < sources; source++) {
-      for (let target = 0; target < targets; target++, cell += 2) {
-        const product = cells[cell + first] * cells[cell + last];
-        if (product >= least) links.add(source, target, Math.min(1, Math.sqrt(product)));
+  }
+}
+
+function addConfident(inference: Inference, threshold: number, links: LinksBuilder): void {
+  const { offsets, columns, counts } = findAgreement(inference, true, threshold);
+  for (const { index, starts, lengths } of inference.grid.pairs) {
+    links.startPair(index);
+    for (let source = 0, row = starts[SOURCE]; source < lengths[SOURCE]; source++, row++) {
+      for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
+        links.add(source, columns[entry] - starts[TARGET], Math.min(1, counts[entry]));
       }
     }
   }
-  return links.finish(grid.pairCount);
+}
+
+function addSymmetrized({ model: { generated }, grid }: Inference, heuristic: Heuristic, links: LinksBuilder): void {
+  const { cells } = grid;
+  const [first, last] = [generated[0], generated[generated.length - 1]];
+  const symmetrizer = new Symmetrizer(first === last ? 'union' : heuristic);
+  for (const pair of grid.pairs) {
+    const targets = pair.lengths[TARGET];
+    links.startPair(pair.index);
+    symmetrizer.start(pair.lengths[SOURCE], targets);
+    for (const side of generated) proposeBest(grid, pair, side, symmetrizer);
+    symmetrizer.finish((source, target) => {
+      const cell = pair.cell + 2 * (source * targets + target);
+      links.add(source, target, Math.min(1, Math.sqrt(cells[cell + first] * cells[cell + last])));
+    });
+  }
 }
 
 /** Proposes each generated word's most probable link, unless NULL is more probable. Ties go to the diagonal. */

@@ -2,6 +2,8 @@ import type { Runner } from '@noisy-channel/core';
 import type { Corpus } from '@noisy-channel/corpus';
 import { clusterWords } from '@noisy-channel/lm';
 import type { Syntax } from '../input/syntax.js';
+import { TARGET, type Both } from '../sides.js';
+import type { CountTable } from './count-table.js';
 import type { Recipe } from './recipes.js';
 import type { Grouping } from './word-forms.js';
 
@@ -43,6 +45,28 @@ export async function findContexts(
   classOf.forEach((found, word) => (singletons[found] += +(frequency[word] === 1)));
   const unseen = firstClass + singletons.indexOf(Math.max(...singletons));
   return { size: firstClass + classes, groupOf, unseen, tags, parsed: syntax?.parsed ?? false };
+}
+
+/** Adds links between tokens to a matrix with a row for each source context. */
+export function countAffinity(
+  { offsets, columns, counts }: CountTable,
+  [sources, targets]: Both<Int32Array>,
+  contexts: Both<Contexts>,
+  sums: Float32Array,
+): void {
+  if (!contexts.every(isVaried)) return;
+  const width = contexts[TARGET].size;
+  for (let token = 0; token < sources.length; token++) {
+    const row = width * sources[token];
+    for (let entry = offsets[token], end = offsets[token + 1]; entry < end; entry++) {
+      sums[row + targets[columns[entry]]] += counts[entry];
+    }
+  }
+}
+
+/** Whether words differ in their contexts. In the classic models they all share one. */
+function isVaried({ size }: Contexts): boolean {
+  return size > 2;
 }
 
 const AFFINITY_SMOOTHING = 3;

@@ -8,7 +8,8 @@ export interface CountTable {
 }
 
 export function emptyTable(rows: number): CountTable {
-  return new TableBuilder(rows, 0).finish();
+  const offsets = new Int32Array(rows + 1);
+  return { offsets, columns: new Int32Array(0), counts: new Float32Array(0) };
 }
 
 export function rowCount({ offsets }: CountTable): number {
@@ -21,17 +22,16 @@ export class TableBuilder {
   private columns: Int32Array = new Int32Array(1024);
   private counts: Float32Array = new Float32Array(1024);
   private rows: number = 0;
+  /** The current row's sums, and the columns that have one. */
+  private readonly sums: Float32Array;
+  private readonly touched: Int32Array;
   /** How many of `touched` are in use. */
-  pending: number = 0;
+  private pending: number = 0;
 
-  constructor(
-    rows: number,
-    columns: number,
-    /** The current row's sums, all zero at first, and the columns that have one. */
-    private readonly sums: Float32Array = new Float32Array(columns),
-    private readonly touched: Int32Array = new Int32Array(columns + 1),
-  ) {
-    this.offsets = new Int32Array(rows + 1);
+  constructor(mostRows: number, columns: number) {
+    this.offsets = new Int32Array(mostRows + 1);
+    this.sums = new Float32Array(columns);
+    this.touched = new Int32Array(columns + 1);
   }
 
   /** Counts must be above zero. */
@@ -71,13 +71,12 @@ export class TableBuilder {
     this.offsets[++this.rows] = size;
   }
 
-  finish(): CountTable {
-    const size = this.offsets[this.rows];
-    return {
-      offsets: this.offsets.fill(size, this.rows),
-      columns: this.columns.slice(0, size),
-      counts: this.counts.slice(0, size),
-    };
+  /** The rows that have ended since the last call. */
+  take(): CountTable {
+    const offsets = this.offsets.slice(0, this.rows + 1);
+    const size = offsets[this.rows];
+    this.rows = 0;
+    return { offsets, columns: this.columns.slice(0, size), counts: this.counts.slice(0, size) };
   }
 }
 

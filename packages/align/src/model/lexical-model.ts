@@ -67,7 +67,7 @@ function coarsen(links: CountTable, [sources, targets]: Both<Level>): CountTable
     }
     builder.endRow();
   }
-  return builder.finish();
+  return builder.take();
 }
 
 const CHANCE_LINKS = 100;
@@ -88,7 +88,7 @@ function withChanceLinks(table: CountTable, level: Both<Level>): CountTable {
     builder.addRow(table, row);
     builder.endRow();
   }
-  return builder.finish();
+  return builder.take();
 }
 
 /**

@@ -3,6 +3,7 @@ import { estimateCompany } from './company.js';
 import { estimateAffinity, type Contexts } from './contexts.js';
 import type { CountTable } from './count-table.js';
 import { estimateJumps } from './jumps.js';
+import { estimateLeaning } from './leaning.js';
 import {
   estimateLexicalModel,
   estimateTables,
@@ -36,6 +37,7 @@ export interface Parameters extends Setting {
   lexical: LexicalModel;
   affinity: Float32Array;
   company: Both<Float32Array>;
+  leaning: Both<Float32Array>;
   jumps: Both<Float32Array>;
   model3: Both<Model3Tables>;
 }
@@ -54,6 +56,7 @@ export function estimate(
     lexical: estimateLexicalModel(tables, unlinked, setting),
     affinity: estimateAffinity(tallies.affinity, contexts[TARGET].size, recipe.affinity),
     company: both((side) => estimateCompany(sides[side].company, forms[side])),
+    leaning: both((side) => estimateLeaning(sides[side].openings, unlinked[side], forms[side])),
     jumps: both((side) => estimateJumps(sides[side].jumps, recipe.jumpSmoothing)),
     model3: both((side) =>
       estimateModel3(sides[other(side)].fertility, sides[side].distortion, unlinked[side]),

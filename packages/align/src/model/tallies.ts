@@ -3,7 +3,7 @@ import { emptyJumpCounts } from './jumps.js';
 import { FERTILITIES, OFFSETS } from './model3-tables.js';
 import type { Setting } from './parameters.js';
 
-export const SIDE_TALLIES = ['unlinked', 'company', 'fertility', 'jumps', 'distortion'] as const;
+export const SIDE_TALLIES = ['unlinked', 'company', 'openings', 'fertility', 'jumps', 'distortion'] as const;
 
 /** The counts that are dense. They are described in aligner.proto. */
 export interface Tallies {
@@ -20,6 +20,7 @@ export function emptyTallies({ forms, contexts, recipe }: Setting): Tallies {
     sides: both((side) => ({
       unlinked: new Float32Array(forms[side].frequency.length),
       company: new Float32Array(forms[side].frequency.length),
+      openings: new Float32Array(+recipe.leaning * forms[side].frequency.length),
       fertility: new Float32Array(model3 * FERTILITIES * forms[side].frequency.length),
       jumps: emptyJumpCounts(contexts[other(side)]),
       distortion: new Float32Array(model3 * 2 * OFFSETS),
@@ -33,16 +34,19 @@ function arraysOf({ sides, affinity }: Tallies): Float32Array[] {
 }
 
 export function packTallies(tallies: Tallies): PackedTallies {
-  return arraysOf(tallies).map((dense) => {
-    const [indices, values] = [new Int32Array(dense.length), new Float32Array(dense.length)];
-    let size = 0;
-    for (let index = 0; index < dense.length; index++) {
-      if (dense[index] === 0) continue;
-      indices[size] = index;
-      values[size++] = dense[index];
-    }
-    return { indices: indices.slice(0, size), values: values.slice(0, size) };
-  });
+  return arraysOf(tallies).map(pack);
+}
+
+function pack(dense: Float32Array): PackedTallies[number] {
+  let size = 0;
+  for (let index = 0; index < dense.length; index++) size += +(dense[index] !== 0);
+  const [indices, values] = [new Int32Array(size), new Float32Array(size)];
+  for (let index = 0, entry = 0; entry < size; index++) {
+    indices[entry] = index;
+    values[entry] = dense[index];
+    entry += +(dense[index] !== 0);
+  }
+  return { indices, values };
 }
 
 /** The totals may have more words than the tallies that were packed. */

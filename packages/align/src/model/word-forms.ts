@@ -86,6 +86,12 @@ function groupEqual(stems: readonly string[]): Grouping {
 const KINDS = [/^\p{Lu}/u, /\p{N}/u, /\p{L}/u, /^/];
 const LONGEST_IN_BAND = [2, 4, 7, Infinity];
 const MOST_FREQUENT_IN_BAND = [3, 15, 63, 255, 1023, Infinity];
+const SHAPES_OF_KIND: number = LONGEST_IN_BAND.length * MOST_FREQUENT_IN_BAND.length;
+
+/** Whether a word has neither letters nor digits. Only a model with shapes can tell. */
+export function isMark({ levels }: WordForms, word: number): boolean {
+  return levels[levels.length - 1].groupOf[word] >= (KINDS.length - 1) * SHAPES_OF_KIND;
+}
 
 /** Rare words translate rare words, long ones long ones, and names, numbers and marks their like. */
 function groupByShape(words: readonly string[], frequency: Float64Array): Grouping {
@@ -93,7 +99,7 @@ function groupByShape(words: readonly string[], frequency: Float64Array): Groupi
     const kind = KINDS.findIndex((pattern) => pattern.test(word));
     const length = LONGEST_IN_BAND.findIndex((most) => word.length <= most);
     const band = MOST_FREQUENT_IN_BAND.findIndex((most) => frequency[id] <= most);
-    return (kind * LONGEST_IN_BAND.length + length) * MOST_FREQUENT_IN_BAND.length + band;
+    return kind * SHAPES_OF_KIND + length * MOST_FREQUENT_IN_BAND.length + band;
   });
-  return { size: KINDS.length * LONGEST_IN_BAND.length * MOST_FREQUENT_IN_BAND.length, groupOf };
+  return { size: KINDS.length * SHAPES_OF_KIND, groupOf };
 }
