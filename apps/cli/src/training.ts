@@ -68,7 +68,7 @@ export function withTrainingOptions(command: Command): Command {
 /** Lends `train` a runner that shows its progress and resumes after a kill, and closes it afterwards. */
 export async function withRunner<T>(
   flags: TrainingFlags,
-  train: (runner: Runner) => Promise<T>,
+  train: (runner: Runner, log: (message: string) => void) => Promise<T>,
 ): Promise<T> {
   const progress = await showProgress();
   const runner = await startRunner(flags, {
@@ -82,7 +82,7 @@ export async function withRunner<T>(
     onStatus: progress.log,
   });
   try {
-    return await train(runner);
+    return await train(runner, progress.log);
   } finally {
     progress.stop();
     await runner.close();

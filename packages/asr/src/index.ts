@@ -31,11 +31,11 @@ export {
   type Search,
   type SearchOptions,
 } from './search/options.js';
+export { STAGES, type Stage } from './train/recipe/recipe.js';
 export { METHODS, type Method } from './train/stages.js';
 export {
+  DEFAULT_BOOST,
   NORMALIZATIONS,
-  STAGES,
   trainSpeechModel,
-  type Stage,
   type TrainOptions,
 } from './train/train.js';

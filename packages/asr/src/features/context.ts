@@ -1,11 +1,13 @@
 import { concatenate } from '@noisy-channel/core';
 import { asMatrix, newMatrix, rowRange, type Matrix } from '../math/matrix.js';
+import type { Rows } from '../math/multiply.js';
 
 /** A feature depends on this many frames on each side of its own. */
-export const CONTEXT_FRAMES = 4;
+const CONTEXT_FRAMES = 4;
+export const WINDOW_FRAMES: number = 2 * CONTEXT_FRAMES + 1;
 
 /** Repeats the first and the last frame, so that every frame has its context. */
-export function padEdges({ rows, columns, values }: Matrix): Matrix {
+function padEdges({ rows, columns, values }: Matrix): Matrix {
   const padded = newMatrix(rows + 2 * CONTEXT_FRAMES, columns);
   padded.values.set(values, CONTEXT_FRAMES * columns);
   for (let copy = 0; copy < CONTEXT_FRAMES && rows > 0; copy++) {
@@ -13,6 +15,13 @@ export function padEdges({ rows, columns, values }: Matrix): Matrix {
     padded.values.set(values.subarray(-columns), (CONTEXT_FRAMES + rows + copy) * columns);
   }
   return padded;
+}
+
+/** A row for each frame, which runs through it and its context. */
+export function contextWindows(cepstra: Matrix): Required<Rows> {
+  const { rows, columns } = cepstra;
+  const { values } = padEdges(cepstra);
+  return { rows, columns: WINDOW_FRAMES * columns, stride: columns, values };
 }
 
 /** Joins each frame with its slope over five frames, and with the slope of that slope. */

@@ -1,8 +1,9 @@
 import { NoisyError } from '@noisy-channel/core';
 import { arrayOf, makePart, messageOf, type ModelPart } from '@noisy-channel/schema';
 import { FeatureInfo, type FrontEnd } from '@noisy-channel/schema/asr/v1/model';
-import { newMatrix, type Matrix } from '../math/matrix.js';
-import { addDerivatives } from './context.js';
+import { asMatrix, newMatrix, type Matrix } from '../math/matrix.js';
+import { multiply } from '../math/multiply.js';
+import { addDerivatives, contextWindows, WINDOW_FRAMES } from './context.js';
 import type { Moments } from './moments.js';
 import { isAudible } from './silence.js';
 
@@ -25,6 +26,8 @@ export class FeaturePipeline {
     readonly frontEnd: FrontEnd,
     readonly byUtterance: boolean,
     private readonly typical: Typical,
+    /** As FeatureInfo describes it. */
+    private readonly projection?: Float32Array,
   ) {}
 
   static learn(
@@ -60,12 +63,21 @@ export class FeaturePipeline {
       mean: arrayOf(part, 'mean', Float32Array),
       variance: arrayOf(part, 'variance', Float32Array),
       quiet: arrayOf(part, 'quiet', Float32Array),
-    });
+    }, 'projection' in part.arrays ? arrayOf(part, 'projection', Float32Array) : undefined);
   }
 
   toPart(): ModelPart {
-    const { frontEnd, byUtterance, typical } = this;
-    return makePart(FeatureInfo, { frontEnd, byUtterance }, { ...typical });
+    const { frontEnd, byUtterance, typical, projection } = this;
+    return makePart(FeatureInfo, { frontEnd, byUtterance }, { ...typical, ...(projection && { projection }) });
+  }
+
+  withProjection({ values }: Matrix): FeaturePipeline {
+    return new FeaturePipeline(this.frontEnd, this.byUtterance, this.typical, values);
+  }
+
+  /** How many cepstra a frame's features are made from. */
+  get windowLength(): number {
+    return WINDOW_FRAMES * this.frontEnd.cepstra;
   }
 
   get dimensions(): number {
@@ -73,7 +85,9 @@ export class FeaturePipeline {
   }
 
   features(cepstra: Matrix, speaker: Moments): Matrix {
-    return addDerivatives(this.normalize(cepstra, speaker));
+    const normalized = this.normalize(cepstra, speaker);
+    if (!this.projection) return addDerivatives(normalized);
+    return multiply(contextWindows(normalized), asMatrix(this.projection, this.dimensions));
   }
 
   normalize(cepstra: Matrix, speaker: Moments): Matrix {

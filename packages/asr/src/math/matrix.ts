@@ -25,3 +25,18 @@ export function pickColumns({ rows, columns, values }: Matrix, wanted: readonly 
   }
   return result;
 }
+
+export function identity(rows: number, columns: number = rows): Matrix {
+  const matrix = newMatrix(rows, columns);
+  for (let at = 0; at < Math.min(rows, columns); at++) matrix.values[at * columns + at] = 1;
+  return matrix;
+}
+
+export function transpose({ rows, columns, values }: Matrix): Matrix {
+  const result = newMatrix(columns, rows);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++)
+      result.values[column * rows + row] = values[row * columns + column];
+  }
+  return result;
+}

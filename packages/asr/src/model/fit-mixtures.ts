@@ -1,4 +1,5 @@
 import { concatenate, MaxHeap, Random } from '@noisy-channel/core';
+import { X } from '../x.js';
 import type { Mixtures } from './gaussian-kernel.js';
 
 /** A Gaussian with fewer frames is dropped, unless it is its state's largest. */
@@ -60,10 +61,11 @@ function pooledVariance(components: readonly Component[], prior: Float32Array): 
 function smoothVariances(mixture: readonly Component[], average: Float32Array): void {
   const ofState = pooledVariance(mixture, average);
   for (const { frames, variance } of mixture) {
-    const share = VARIANCE_PRIOR_FRAMES / (frames + VARIANCE_PRIOR_FRAMES);
+    const share = X('vp',100) / (frames + X('vp',100));
+const floor = X('vf', 0.4);
     for (let at = 0; at < variance.length; at++) {
       const smoothed = variance[at] + share * (ofState[at] - variance[at]);
-      variance[at] = Math.max(smoothed, VARIANCE_FLOOR * average[at], LEAST_VARIANCE);
+      variance[at] = Math.max(smoothed, floor * average[at], LEAST_VARIANCE);
     }
   }
 }
@@ -89,7 +91,7 @@ function grow(mixtures: Component[][], target: number): void {
   const wanting = new MaxHeap();
   const offer = (state: number): void => {
     const { length } = mixtures[state];
-    if (length + 1 <= limits[state]) wanting.push(state, frames[state] ** SHARE_POWER / length);
+    if (length + 1 <= limits[state]) wanting.push(state, frames[state] ** X('pow',0.4) / length);
   };
   for (const state of mixtures.keys()) offer(state);
   let count = mixtures.reduce((sum, { length }) => sum + length, 0);

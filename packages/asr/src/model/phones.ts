@@ -5,6 +5,8 @@ export const ANY_WORD = 1;
 export const SPECIAL_PHONES: readonly string[] = ['<sil>', '<any>'];
 
 export const STATES_PER_PHONE = 3;
+/** The first tied states are those of the special phones. */
+export const SPECIAL_STATES: number = STATES_PER_PHONE * SPECIAL_PHONES.length;
 
 /** A phone's place in its word is the sum of these; with neither, it is inside. */
 export const FIRST_IN_WORD = 1;

@@ -1,10 +1,12 @@
 import { share } from '@noisy-channel/core';
 import { prune, toOpenFst, type Derivation } from '@noisy-channel/decode';
 import type { ModelPart } from '@noisy-channel/schema';
+import { Adaptation } from '../adapt/adaptation.js';
 import { measureMoments, type Moments } from '../features/moments.js';
 import { hasSpeech } from '../features/silence.js';
 import { Pronouncer } from '../lexicon/pronouncer.js';
 import { weighByUsage } from '../lexicon/usage.js';
+import type { Matrix } from '../math/matrix.js';
 import type { OnWarning } from '../messages.js';
 import { speechModelFromPart, speechModelToPart, type SpeechModel } from '../model/speech-model.js';
 import { buildNetwork } from '../search/build-network.js';
@@ -40,25 +42,31 @@ export class Decoder {
   readonly model: SpeechModel;
   readonly network: Network;
   private readonly searcher: Searcher;
+  private readonly secondPass: { adaptation: Adaptation; searcher: Searcher } | undefined;
 
   constructor(data: RecognizerData) {
     const { network } = data;
     this.model = speechModelFromPart(data);
     this.network = network;
-    this.searcher = new Searcher(this.model.acoustics, network, this.model.languageModel);
+    const { acoustics, languageModel } = this.model;
+    const { adapted } = acoustics;
+    this.searcher = new Searcher(acoustics, network, languageModel);
+    this.secondPass = adapted && {
+      adaptation: new Adaptation(acoustics, adapted),
+      searcher: new Searcher({ ...acoustics, emissions: adapted.emissions }, network, languageModel),
+    };
   }
 
   /** One recognition for each piece. */
   decode(batch: readonly Piece[], settings: SearchSettings): Recognition[] {
     const spoken = batch.filter(({ cepstra }) => hasSpeech(cepstra));
     const moments = this.momentsOf(spoken);
+    const { pipeline } = this.model.acoustics;
+    const [searcher, features] = this.adapt(spoken.map(({ cepstra }) => pipeline.features(cepstra, moments)), settings);
     return batch.map((piece) => {
       if (!spoken.includes(piece)) return NOTHING_HEARD;
-      const found = this.searcher.search(
-        this.model.acoustics.pipeline.features(piece.cepstra, moments),
-        settings,
-      );
-      return found ? this.describe(found, piece.start, settings) : STOPPED;
+      const found = searcher.search(features[spoken.indexOf(piece)], settings);
+      return found ? this.describe(searcher, found, piece.start, settings) : STOPPED;
     });
   }
 
@@ -77,11 +85,23 @@ export class Decoder {
       : this.model.lexicon.words.word(word - vocabulary.size);
   };
 
+  /** Fits one speaker's features to the model by a first guess at the words, where that can be done. */
+  private adapt(features: Matrix[], settings: SearchSettings): [Searcher, Matrix[]] {
+    const { searcher, secondPass } = this;
+    const rough = { ...settings, textOnly: true, nbest: 1, lattices: false, search: 'beam' } as const;
+    const adapted = secondPass?.adaptation.adapt(features, (piece) => {
+      const labels = searcher.search(piece, rough)?.paths[0].labels ?? [];
+      return labels.flatMap((label) => searcher.pass.history.phonesOf(label));
+    });
+    return secondPass && adapted ? [secondPass.searcher, adapted] : [searcher, features];
+  }
+
   private toAlternative(
+    searcher: Searcher,
     { words, labels, score }: Derivation,
     { lmWeight, wordPenalty }: SearchSettings,
   ): Omit<Alternative, 'words'> {
-    const languageModel = this.searcher.logProbabilityOf(labels);
+    const languageModel = searcher.logProbabilityOf(labels);
     const acoustic = score - lmWeight * languageModel + wordPenalty * words.length;
     return {
       text: words.map(this.spell).join(' '),
@@ -91,6 +111,7 @@ export class Decoder {
   }
 
   private describe(
+    searcher: Searcher,
     { lattice, paths, optimal }: Found,
     firstFrame: number,
     settings: SearchSettings,
@@ -99,9 +120,9 @@ export class Decoder {
     const seconds = (frame: number): number => ((firstFrame + frame) * frameShift) / sampleRate;
     const times = settings.textOnly
       ? undefined
-      : new WordTimes(this.searcher.pass.history, this.network, lattice, 1 / settings.lmWeight);
+      : new WordTimes(searcher.pass.history, this.network, lattice, 1 / settings.lmWeight);
     const alternatives = paths.map((path) => ({
-      ...this.toAlternative(path, settings),
+      ...this.toAlternative(searcher, path, settings),
       words: (times?.of(path.labels) ?? []).map(({ word, start, end, confidence }) => ({
         word: this.spell(word),
         start: seconds(start),
@@ -110,7 +131,7 @@ export class Decoder {
       })),
     }));
     const labelText = (label: number): string[] =>
-      Array.from(this.searcher.wordsOf(label), this.spell);
+      Array.from(searcher.wordsOf(label), this.spell);
     const lattices = settings.lattices
       ? [{ start: seconds(0), fst: toOpenFst(prune(lattice, settings.latticeBeam), labelText).fst }]
       : [];

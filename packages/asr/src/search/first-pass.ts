@@ -3,6 +3,7 @@ import type { Hypergraph } from '@noisy-channel/decode';
 import type { LanguageModel } from '@noisy-channel/lm';
 import type { Matrix } from '../math/matrix.js';
 import { transitionsOf, type Hmms } from '../model/acoustic-model.js';
+import { PhoneDurations } from '../model/durations.js';
 import type { Scorer } from '../model/emissions.js';
 import { SILENCE } from '../model/phones.js';
 import { ActivePhones } from './active-phones.js';
@@ -42,6 +43,7 @@ export class FirstPass {
   /** Whether it also keeps apart paths that began at different lattice nodes, and so loses none. */
   complete: boolean = false;
   private readonly scorer: Scorer;
+  private readonly durations: PhoneDurations | undefined;
   private readonly lookAhead: LookAhead;
   private readonly phones: ActivePhones;
   private settings: PassSettings = {
@@ -73,6 +75,7 @@ export class FirstPass {
   ) {
     this.history = new History(network.states);
     this.scorer = model.emissions.scorer();
+    if (model.durations?.weight) this.durations = new PhoneDurations(model.durations, network.states);
     this.lookAhead = new LookAhead(network, lm);
     this.phones = new ActivePhones(network.states, transitionsOf(model));
   }
@@ -161,7 +164,10 @@ export class FirstPass {
   }
 
   private exitScore(exit: number): number {
-    return this.phones.exits.scores.values[exit];
+    const { integers, scores } = this.phones.exits;
+    if (!this.durations) return scores.values[exit];
+    const frames = this.frame - this.history.endOf(integers.values[4 * exit + 3]);
+    return scores.values[exit] + this.durations.score(integers.values[4 * exit + 1], frames);
   }
 
   private leavePhones(): void {

@@ -10,7 +10,7 @@ import type { TrainingSet } from './training-set.js';
 
 const STREAM_COLUMNS = 4;
 const MOST_CODE_WORDS = 64;
-const FRAMES_PER_CODE_WORD = 200;
+const FRAMES_PER_CODE_WORD = 400;
 const ROUNDS_PER_DOUBLING = 2;
 const LAST_ROUNDS = 3;
 const LEAST_VARIANCE = 1e-4;

@@ -20,12 +20,13 @@ import type { Pronouncer } from '../lexicon/pronouncer.js';
 import { asMatrix, type Matrix } from '../math/matrix.js';
 import type { OnWarning } from '../messages.js';
 import type { Speech } from './shard.js';
-import { TrainingSet } from './training-set.js';
+import { assignRoles, ROLES, type Role } from './roles.js';
+import type { StoredSpeech } from './training-set.js';
 
 const MAX_TRAINING_SECONDS = 600;
 
-/** Enough shards to keep threads busy, each with enough frames to outweigh its statistics. */
-const SHARDS = 8;
+/** How many shards would hold all the speech: enough to keep threads busy, each with enough frames to outweigh its statistics. */
+const SHARDS: Record<Role, number> = { trial: 7, 'held-out': 28, rest: 7, copy: 4 };
 const LEAST_SHARD_FRAMES = 5000;
 const MOST_SHARD_FRAMES = 120_000;
 
@@ -39,6 +40,7 @@ interface Piece {
 }
 
 interface Batch {
+  speaker: number;
   utterances: Transcribed[];
   lengths: number[];
   frames: number;
@@ -55,7 +57,7 @@ export interface LoadOptions {
 }
 
 export interface LoadedSpeech {
-  set: TrainingSet;
+  shards: StoredSpeech[];
   pipeline: FeaturePipeline;
   /** In the order of the shards. */
   utterances: Transcribed[];
@@ -75,15 +77,17 @@ async function* readBatches(
   utterances: readonly Transcribed[],
   stretch: number,
   options: LoadOptions,
-): AsyncGenerator<Piece[]> {
+): AsyncGenerator<[speaker: number, pieces: Piece[]]> {
   const reader = new CepstraReader(new Mfcc(options.frontEnd), stretch);
-  for (const own of groupBySpeaker(utterances.toSorted((a, b) => compareText(a.id, b.id)))) {
+  const speakers = groupBySpeaker(utterances.toSorted((a, b) => compareText(a.id, b.id)));
+  for (const [speaker, own] of speakers.entries()) {
     const batcher = new Batcher<Piece>(options.byUtterance);
     for await (const [utterance, cepstra] of reader.whole(own)) {
       if (stretch === 1) checkLength({ utterance, cepstra }, options.frontEnd);
-      if (cepstra.rows > 0) yield* batcher.add({ utterance, cepstra });
+      if (cepstra.rows === 0) continue;
+ for (const pieces of batcher.add({ utterance, cepstra })) yield [speaker, pieces];
     }
-    yield* batcher.finish();
+    for (const pieces of batcher.finish()) yield [speaker, pieces];
   }
   if (stretch === 1) reader.report(options.onWarning);
 }
@@ -126,6 +130,7 @@ function toSpeech(
     firstFrame: offsetsOf(batches.flatMap(({ lengths }) => lengths)),
     firstUtterance: offsetsOf(batches.map(({ lengths }) => lengths.length)),
     moments: batches.map(({ moments }) => moments),
+    transcripts: utterances.map(({ words }) => words),
     graphs: buildGraphs(utterances.map(({ words }) => pronounceAll(pronouncer, words))),
   };
 }
@@ -136,9 +141,10 @@ async function storeBatches(
   options: LoadOptions,
 ): Promise<Batch[]> {
   const batches: Batch[] = [];
-  for await (const pieces of readBatches(utterances, stretch, options)) {
+  for await (const [speaker, pieces] of readBatches(utterances, stretch, options)) {
     const matrices = pieces.map(({ cepstra }) => cepstra);
     batches.push({
+      speaker,
       utterances: pieces.map(({ utterance }) => utterance),
       lengths: matrices.map(({ rows }) => rows),
       frames: framesIn(pieces),
@@ -179,26 +185,26 @@ export async function loadSpeech(
   }
   const hash = hashOf(batches);
   const frames = batches.reduce((sum, batch) => sum + batch.frames, 0);
-  const shardsOf = (own: readonly Batch[], isCopy: boolean): Stored<Speech>[] =>
-    cutShards(own, frames / (isCopy ? SHARDS / 2 : SHARDS)).map((some) =>
-      runner.store.put(toSpeech(some, isCopy, options)),
-    );
-  const shards = shardsOf(batches, false);
+  const shardsOf = (own: readonly Batch[], role: Role): StoredSpeech[] =>
+    cutShards(own, frames / SHARDS[role]).map((some) => ({
+      role,
+      lengths: some.flatMap(({ lengths }) => lengths),
+      speech: runner.store.put(toSpeech(some, role === 'copy', options)),
+    }));
+  const roles = assignRoles(batches);
+  const byRole = ROLES.map((role) => batches.filter((_, at) => roles[at] === role));
+  const shards = ROLES.flatMap((role, at) => shardsOf(byRole[at], role));
   for (const stretch of frames <= MOST_FRAMES_TO_COPY ? STRETCHES : []) {
-    shards.push(...shardsOf(await storeBatches(utterances, stretch, options), true));
+    shards.push(...shardsOf(await storeBatches(utterances, stretch, options), 'copy'));
   }
   return {
-    set: new TrainingSet(
-      runner,
-      shards,
-      batches.flatMap(({ lengths }) => lengths),
-    ),
+    shards,
     pipeline: FeaturePipeline.learn(
       frontEnd,
       byUtterance,
       batches.map(({ moments }) => moments),
     ),
-    utterances: batches.flatMap((batch) => batch.utterances),
+    utterances: byRole.flat().flatMap((batch) => batch.utterances),
     hash,
   };
 }

@@ -5,6 +5,7 @@ import { toUntiedStates, Trellis } from '../align/trellis.js';
 import { loudnessThreshold } from '../features/moments.js';
 import type { Matrix } from '../math/matrix.js';
 import { acousticsFromPart, acousticsToPart, type AcousticModel } from '../model/acoustic-model.js';
+import { fitDurations } from '../model/durations.js';
 import type { Accumulator } from '../model/emissions.js';
 import { rowsOf, spansOf, UNALIGNED, type Shard, type Span } from './shard.js';
 import { SUMMING, toStatistics, type SumTypes, type Sums } from './sums.js';
@@ -55,6 +56,8 @@ class Counter {
   private readonly accumulator: Accumulator;
   private readonly frames: Float64Array;
   private readonly exits: Float64Array;
+  /** Of the durations, where frames are aligned. */
+  private readonly squares: Float64Array;
   private aligner: Trellis | undefined;
 
   constructor(
@@ -65,6 +68,7 @@ class Counter {
     this.accumulator = model.emissions.accumulator(round.hard);
     this.frames = new Float64Array(model.tree.states);
     this.exits = new Float64Array(model.tree.states);
+    this.squares = new Float64Array(model.tree.states);
   }
 
   /** Counts an utterance, and brings its part of the alignment up to date where it can. */
@@ -89,7 +93,7 @@ class Counter {
   }
 
   finish(): [Sums] {
-    return toStatistics(this.accumulator.finish(), this.frames, this.exits);
+    return toStatistics(this.accumulator.finish(), this.frames, this.exits, this.squares);
   }
 
   private get trellis(): Trellis {
@@ -97,13 +101,13 @@ class Counter {
   }
 
   private countAligned(alignment: Int32Array): void {
-    for (let frame = 0, state = 0; frame < alignment.length; frame++) {
-      if (frame === 0 || alignment[frame] !== alignment[frame - 1]) {
-        state = this.model.tree.tie(alignment[frame]);
-        this.exits[state]++;
-      }
-      this.accumulator.add(state, frame, 1);
-      this.frames[state]++;
+    for (let start = 0, frame = 0; start < alignment.length; start = frame) {
+      const state = this.model.tree.tie(alignment[start]);
+      while (frame < alignment.length && alignment[frame] === alignment[start])
+        this.accumulator.add(state, frame++, 1);
+      this.exits[state]++;
+      this.frames[state] += frame - start;
+      this.squares[state] += (frame - start) ** 2;
     }
   }
 
@@ -141,11 +145,12 @@ export const reestimateJob: Job<Types> = {
 
   update(parameters, [total]) {
     const { rounds, round } = parameters;
-    const [emissions, frames, exits] = total.load();
+    const [emissions, frames, exits, squares] = total.load();
     const old = acousticsFromPart(parameters.model);
     const model = acousticsToPart({
       ...old,
       emissions: old.emissions.reestimate(emissions, rounds[round].components),
+      durations: fitDurations(exits, frames, squares),
       loops: old.loops.map((_, state) => {
         const loop = 1 - (exits[state] + 1) / (frames[state] + 4);
         return Math.min(Math.max(loop, LEAST_LOOP), MOST_LOOP);

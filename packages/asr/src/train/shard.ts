@@ -1,6 +1,8 @@
 import type { TranscriptGraphs } from '../align/transcript-graph.js';
 import type { Moments } from '../features/moments.js';
 import { rowRange, type Matrix } from '../math/matrix.js';
+import type { ContextTree } from '../model/context-tree.js';
+import type { TrainingLattice } from './mmi/lattice.js';
 
 /** In an alignment, the frames of an utterance that does not fit its transcript. */
 export const UNALIGNED = -1;
@@ -15,6 +17,7 @@ export interface Speech {
   firstUtterance: Int32Array;
   /** One for each batch. */
   moments: Moments[];
+  transcripts: (readonly string[])[];
   graphs: TranscriptGraphs;
 }
 
@@ -23,6 +26,7 @@ export interface Shard extends Speech {
   features: Matrix;
   /** Each frame's untied state. */
   alignment: Int32Array;
+  lattice?: TrainingLattice;
 }
 
 export interface Span {
@@ -43,4 +47,15 @@ export function spansOf({ firstFrame, firstUtterance }: Speech): Span[] {
 
 export function rowsOf(matrix: Matrix, { start, end }: Span): Matrix {
   return rowRange(matrix, start, end);
+}
+
+/** Each frame's tied state, or `UNALIGNED`. */
+export function tiedStatesOf({ alignment }: Shard, tree: ContextTree): Int32Array {
+  const states = new Int32Array(alignment.length);
+  for (let frame = 0, state = UNALIGNED; frame < alignment.length; frame++) {
+    const untied = alignment[frame];
+    if (frame === 0 || untied !== alignment[frame - 1]) state = untied === UNALIGNED ? untied : tree.tie(untied);
+    states[frame] = state;
+  }
+  return states;
 }

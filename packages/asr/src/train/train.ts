@@ -1,6 +1,4 @@
-import { NoisyError, Runner } from '@noisy-channel/core';
-import { fromLines } from '@noisy-channel/corpus';
-import { trainLanguageModel } from '@noisy-channel/lm';
+import { NoisyError, releaseAll, Runner } from '@noisy-channel/core';
 import { sampleRateOf } from '../audio/read-audio.js';
 import { checkSampleRate } from '../audio/resampler.js';
 import { keepTranscribed, reportMissingWords, type Transcribed } from '../data/transcripts.js';
@@ -10,30 +8,21 @@ import type { Lexicon } from '../lexicon/lexicon.js';
 import { Pronouncer } from '../lexicon/pronouncer.js';
 import { countUsage } from '../lexicon/usage.js';
 import { counted, listSome, type OnWarning } from '../messages.js';
-import type { AcousticModel } from '../model/acoustic-model.js';
 import { MAX_PHONES, SPECIAL_PHONES } from '../model/phones.js';
 import type { SpeechModel } from '../model/speech-model.js';
-
-import { loadSpeech, type LoadedSpeech } from './load-speech.js';
+import { loadSpeech } from './load-speech.js';
 import { pronunciationsHeard } from './pronunciations.js';
+import { modelTranscripts } from './recipe/language.js';
+import { runRecipe, STAGES, type Stage } from './recipe/recipe.js';
 import { UNALIGNED } from './shard.js';
-import {
-  METHODS,
-  trainMonophones,
-  trainQuantized,
-  trainTriphones,
-  type Method,
-  type Setting,
-} from './stages.js';
-
-export const STAGES = ['vq', 'mono', 'triphone'] as const;
-export type Stage = (typeof STAGES)[number];
+import { METHODS, type Method } from './stages.js';
+import { TrainingSet } from './training-set.js';
 
 export const NORMALIZATIONS = ['speaker', 'utterance'] as const;
 
 export interface TrainOptions {
   lexicon: Lexicon;
-  /** The last stage of the recipe to run. By default all are. */
+  /** The last stage to try; `mmi` by default. Those after `triphone` must suit held-out speakers. */
   until?: Stage;
   /** `viterbi` by default. */
   method?: Method;
@@ -41,9 +30,17 @@ export interface TrainOptions {
   normalize?: (typeof NORMALIZATIONS)[number];
   /** By default that of most recordings, but no more than 16,000 Hz. */
   sampleRate?: number;
+  /** How much more MMI heeds a rival for each frame that it gets wrong. 0 gives plain MMI. */
+  boost?: number;
   runner?: Runner;
   onWarning?: OnWarning;
+  /** Hears what the held-out speakers showed, in words for the user. */
+  onStatus?: (message: string) => void;
+  /** Is given the model after each stage that is trained for use, the last included. */
+  onStage?: (stage: Stage, model: SpeechModel) => void;
 }
+
+export const DEFAULT_BOOST = 0.1;
 
 /** Speech has little to say above 8 kHz. */
 const HIGHEST_DEFAULT_RATE = 16_000;
@@ -92,29 +89,14 @@ function checkTranscripts(
   }
 }
 
-function reportUnaligned({ set, utterances }: LoadedSpeech, onWarning?: OnWarning): void {
+function reportUnaligned(set: TrainingSet, utterances: readonly Utterance[], onWarning?: OnWarning): void {
   const fits = Array.from(set.eachAlignment(), ([first]) => first !== UNALIGNED);
   const ids = utterances.filter((_, index) => !fits[index]).map(({ id }) => id);
-  if (ids.length === utterances.length) {
-    throw new NoisyError(
-      'bad-input',
-      'no recording is long enough for its transcript. Check that they belong together.',
-    );
-  }
   if (ids.length > 0) {
     onWarning?.(
       `left out ${counted(ids.length, 'utterance')} whose audio does not fit the transcript: ${listSome(ids)}`,
     );
   }
-}
-
-async function runStages(setting: Setting, until: Stage): Promise<AcousticModel> {
-  await setting.set.computeFeatures(setting.pipeline);
-  if (until === 'vq') return trainQuantized(setting);
-  const monophones = await trainMonophones(setting, until === 'mono');
-  if (until === 'mono') return monophones;
-
-  return trainTriphones(setting);
 }
 
 /** Trains a recogniser from a flat start. Its language model is a trigram of the transcripts. */
@@ -124,15 +106,19 @@ export async function trainSpeechModel(
 ): Promise<SpeechModel> {
   const {
     lexicon,
-    until = 'triphone',
+    until = 'mmi',
+    boost = DEFAULT_BOOST,
     method = 'viterbi',
     normalize = 'speaker',
     runner = new Runner(),
     onWarning,
+    onStatus,
+    onStage,
   } = options;
   checkChoice('the last stage', until, STAGES);
   checkChoice('the method', method, METHODS);
   checkChoice('the normalisation', normalize, NORMALIZATIONS);
+  if (!(boost >= 0 && boost <= 1)) throw new NoisyError('bad-option', 'the boost must be from 0 to 1.');
   const phones = phonesOf(lexicon);
   const pronouncer = new Pronouncer(lexicon, phones);
   const transcribed = keepTranscribed(utterances, pronouncer, onWarning);
@@ -147,25 +133,25 @@ export async function trainSpeechModel(
     runner,
     onWarning,
   });
+  const set = new TrainingSet(runner, speech.shards);
   try {
-    const acoustics = await runStages({ ...speech, phones, method }, until);
-    reportUnaligned(speech, onWarning);
-    const text = fromLines(speech.utterances.map(({ words }) => words.join(' ')));
-    return {
-      acoustics,
-      lexicon,
-      usage: countUsage(
-        pronunciationsHeard(speech.utterances, speech.set.eachAlignment(), pronouncer, phones),
-      ),
-      languageModel: await trainLanguageModel(text, { order: 3, runner }),
-      lmWeight: until === 'triphone' ? 12 : 10,
-      wordPenalty: 0,
-      provenance: {
-        options: { until, method, normalize, sampleRate },
+    const languageModel = await modelTranscripts(set, 3, runner);
+    const setting = { set, pipeline: speech.pipeline, phones, method };
+    const models: SpeechModel[] = [];
+    for await (const outcome of runRecipe(setting, { until, boost, pronouncer, runner, onStatus })) {
+      const { stage, acoustics, weights, chosen } = outcome;
+      if (models.length === 0) reportUnaligned(set, speech.utterances, onWarning);
+      const heard = pronunciationsHeard(speech.utterances, set.eachAlignment(), pronouncer, phones);
+      const provenance = {
+        options: { until, method, normalize, sampleRate, ...chosen },
         inputs: { speech: speech.hash },
-      },
-    };
+      };
+      models.unshift({ acoustics, lexicon, usage: countUsage(heard), languageModel, ...weights, provenance });
+      onStage?.(stage, models[0]);
+    }
+    return models[0];
   } finally {
-    speech.set.release();
+    set.release();
+    releaseAll(speech.shards.map((shard) => shard.speech));
   }
 }

@@ -1,4 +1,5 @@
 import {
+  DEFAULT_BOOST,
   METHODS,
   NORMALIZATIONS,
   readLexicon,
@@ -11,12 +12,12 @@ import { checkWritable } from '@noisy-channel/core';
 import type { Command } from 'commander';
 import { withExample } from '../../help.js';
 import { textInput, warn } from '../../io.js';
-import { choiceOption } from '../../options.js';
+import { choiceOption, decimal } from '../../options.js';
 import { withRunner, withTrainingOptions, type TrainingFlags } from '../../training.js';
 import { lexiconOption, sampleRateOption, utterancesOf } from './inputs.js';
 
 interface Flags
-  extends TrainingFlags, Pick<TrainOptions, 'until' | 'method' | 'normalize' | 'sampleRate'> {
+  extends TrainingFlags, Pick<TrainOptions, 'until' | 'method' | 'normalize' | 'sampleRate' | 'boost'> {
   lexicon: string;
   output: string;
 }
@@ -27,7 +28,8 @@ export function defineTrain(command: Command): void {
     .argument('<data...>', 'a Kaldi data folder, or a folder of recordings with a .txt beside each')
     .addOption(lexiconOption("pronunciations, in CMUdict's or Kaldi's form").makeOptionMandatory())
     .requiredOption('-o, --output <file>', 'where to write the model')
-    .addOption(choiceOption('--until <stage>', 'the last stage to train; by default, all', STAGES))
+    .addOption(choiceOption('--until <stage>', 'the last stage to try', STAGES).default('mmi'))
+.option('--boost <factor>', 'the margin of boosted MMI; 0 gives plain MMI', decimal(0, 1), DEFAULT_BOOST)
     .addOption(
       choiceOption('--method <method>', 'hard or soft assignment of frames', METHODS).default(
         'viterbi',
@@ -47,12 +49,12 @@ export function defineTrain(command: Command): void {
 }
 
 async function train(data: string[], flags: Flags): Promise<void> {
-  const { until, method, normalize, sampleRate, output } = flags;
+  const { until, method, normalize, sampleRate, boost, output } = flags;
   checkWritable(output);
   const lexicon = await readLexicon(textInput(flags.lexicon));
   const utterances = await utterancesOf(data, true);
-  await withRunner(flags, async (runner) => {
-    const options = { lexicon, until, method, normalize, sampleRate, runner, onWarning: warn };
+  await withRunner(flags, async (runner, onStatus) => {
+    const options = { lexicon, until, method, normalize, sampleRate, boost, runner, onWarning: warn, onStatus };
     await saveSpeechModel(output, await trainSpeechModel(utterances, options));
   });
 }

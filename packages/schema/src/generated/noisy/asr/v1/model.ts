@@ -21,14 +21,19 @@ export interface RecognizerInfo {
 
 /**
  * Three-state left-to-right HMMs of phones in context. Parts: features, tree, emissions (Gaussians
- * or codebooks). Arrays:
+ * or codebooks). A model that adapts to speakers also has the parts adaptationTarget, one Gaussian
+ * for each state, to which a speaker's features are fitted, and adaptedEmissions, which then score
+ * them. Arrays:
  * - loops (float32): for each tied state, the probability of staying in it for another frame.
+ * - durationMeans, durationVariances (float32): of how many frames each tied state lasts.
  */
 export interface AcousticModelInfo {
   /** Phone 0 is silence, and phone 1 stands for any word without a pronunciation. */
   phones: string[];
   /** Multiplies the transitions' log probabilities. */
   transitionWeight: number;
+  /** Multiplies the log probabilities of the phones' durations. At 0 they are not scored. */
+  durationWeight: number;
 }
 
 /**
@@ -53,6 +58,8 @@ export interface FrontEnd {
  * How cepstra become features: they are normalised, then joined by two derivatives. Arrays:
  * - mean, variance (float32): those of a typical training speaker, the prior for a new one.
  * - quiet (float32): a normalised frame of background noise, which stands in for digital silence.
+ * - projection (float32, optional): takes the place of the derivatives. It has a row for each
+ *   cepstrum of nine frames in turn, and a column for each feature.
  */
 export interface FeatureInfo {
   frontEnd:
@@ -170,7 +177,7 @@ export const RecognizerInfo: MessageFns<RecognizerInfo, "noisy.asr.v1.Recognizer
 };
 
 function createBaseAcousticModelInfo(): AcousticModelInfo {
-  return { phones: [], transitionWeight: 0 };
+  return { phones: [], transitionWeight: 0, durationWeight: 0 };
 }
 
 export const AcousticModelInfo: MessageFns<AcousticModelInfo, "noisy.asr.v1.AcousticModelInfo"> = {
@@ -182,6 +189,9 @@ export const AcousticModelInfo: MessageFns<AcousticModelInfo, "noisy.asr.v1.Acou
     }
     if (message.transitionWeight !== 0) {
       writer.uint32(17).double(message.transitionWeight);
+    }
+    if (message.durationWeight !== 0) {
+      writer.uint32(25).double(message.durationWeight);
     }
     return writer;
   },
@@ -213,6 +223,14 @@ export const AcousticModelInfo: MessageFns<AcousticModelInfo, "noisy.asr.v1.Acou
             }
 
             message.transitionWeight = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.durationWeight = reader.double();
             continue;
           }
         }
