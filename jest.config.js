@@ -22,5 +22,6 @@ export default {
   // Without this, every use of Math goes through the sandbox's slow global look-up.
   sandboxInjectedGlobals: ['Math'],
   setupFiles: ['<rootDir>/jest.setup.cjs'],
+  maxWorkers: '100%',
   testTimeout: 120_000,
 };

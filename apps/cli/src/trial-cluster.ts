@@ -17,7 +17,7 @@ export function trialSettings({
       ...['node', '--trial', folder, '--cluster', address],
       ...['--threads', String(Math.ceil(threads / nodes)), '--memory', `${memory / 2 ** 20}M`],
     ];
-    const node = fork(new URL('main.js', import.meta.url), args, {
+    const node = fork(new URL('../dist/main.js', import.meta.url), args, {
       env: { ...process.env, NOISY_TOKEN: token },
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       // Out of reach of the terminal's Ctrl-C, so that it can tidy up after this process.

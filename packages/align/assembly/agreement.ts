@@ -1,5 +1,8 @@
 import { CELL } from './floats';
 
+/** A table's counts must be above zero, and the square of anything less could round to it. */
+const SMALLEST: f32 = 1e-15;
+
 // The entries of a CountTable with a row for each source token and a column for each target token.
 let columns = 0;
 let counts = 0;
@@ -28,7 +31,7 @@ export function startAgreement(
   targetLane = 4 * lastSide;
   neighbourWeight = weight;
   soft = takeRoots;
-  least = floor;
+  least = max(floor, SMALLEST);
 }
 
 /** Appends a pair's rows, and writes where each of them ends to `ends`. */

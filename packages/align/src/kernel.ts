@@ -2,7 +2,12 @@ import { readFileSync } from 'node:fs';
 
 /** The functions of assembly/index.ts. Their arguments are addresses and counts. */
 type Kernel = Record<
-  'agree' | 'alignByPosition' | 'fillRows' | 'forwardBackward' | 'hmmScratchBytes' | 'startAgreement',
+  | 'agree'
+  | 'alignByPosition'
+  | 'fillRows'
+  | 'forwardBackward'
+  | 'hmmScratchBytes'
+  | 'startAgreement',
   (...parameters: number[]) => number
 >;
 

@@ -32,10 +32,26 @@ export function scoreMixture(
     let even = f32x4.splat(0);
     let odd = even;
     for (let x = block; x < blockEnd; x += 64, gaussian += 32) {
-      const first = addProduct(v128.load32_splat(gaussian, 16), v128.load(x), v128.load32_splat(gaussian));
-      const second = addProduct(v128.load32_splat(gaussian, 20), v128.load(x, 16), v128.load32_splat(gaussian, 4));
-      const third = addProduct(v128.load32_splat(gaussian, 24), v128.load(x, 32), v128.load32_splat(gaussian, 8));
-      const fourth = addProduct(v128.load32_splat(gaussian, 28), v128.load(x, 48), v128.load32_splat(gaussian, 12));
+      const first = addProduct(
+        v128.load32_splat(gaussian, 16),
+        v128.load(x),
+        v128.load32_splat(gaussian),
+      );
+      const second = addProduct(
+        v128.load32_splat(gaussian, 20),
+        v128.load(x, 16),
+        v128.load32_splat(gaussian, 4),
+      );
+      const third = addProduct(
+        v128.load32_splat(gaussian, 24),
+        v128.load(x, 32),
+        v128.load32_splat(gaussian, 8),
+      );
+      const fourth = addProduct(
+        v128.load32_splat(gaussian, 28),
+        v128.load(x, 48),
+        v128.load32_splat(gaussian, 12),
+      );
       even = f32x4.add(even, addProduct(f32x4.mul(first, first), second, second));
       odd = f32x4.add(odd, addProduct(f32x4.mul(third, third), fourth, fourth));
     }

@@ -20,8 +20,14 @@ export function multiply(
       let a = floatAddress(left, row * rowStride);
       let b = floatAddress(right, column);
       const zero = f32x4.splat(0);
-      let low0 = zero, low1 = zero, low2 = zero, low3 = zero;
-      let high0 = zero, high1 = zero, high2 = zero, high3 = zero;
+      let low0 = zero,
+        low1 = zero,
+        low2 = zero,
+        low3 = zero;
+      let high0 = zero,
+        high1 = zero,
+        high2 = zero,
+        high3 = zero;
       for (let step = 0; step < inner; step++) {
         const low = v128.load(b);
         const high = v128.load(b, 16);

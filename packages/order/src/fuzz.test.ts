@@ -48,7 +48,22 @@ test('a CCG category is read only if it is well formed', () => {
 
 test('a damaged treebank trains a model that works, or is refused with its line', async () => {
   const rows = toConllu(toySentences(3)).map((line) => line.split('\t'));
-  const fields = ['', '_', '0', '1', '2', '-1', '1-2', '1.1', '1e9', 'det', 'a b', '#', 'Cat=(', '\t'];
+  const fields = [
+    '',
+    '_',
+    '0',
+    '1',
+    '2',
+    '-1',
+    '1-2',
+    '1.1',
+    '1e9',
+    'det',
+    'a b',
+    '#',
+    'Cat=(',
+    '\t',
+  ];
   const edit = fc.tuple(fc.nat(rows.length - 1), fc.nat(9), fc.constantFrom(...fields));
   const edits = fc.array(edit, { minLength: 1, maxLength: 3 });
   const check = async (changes: [number, number, string][], ccg: string | undefined) => {

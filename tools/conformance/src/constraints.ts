@@ -51,7 +51,10 @@ void test('glossary terms, placeholders, numbers and tags come through', async (
     write(`constraints.${side}`, linesOf(`train.${side}`).slice(0, TRAINING_PAIRS)),
   );
   noisy('mt', 'train', ...texts, '-o', system);
-  const glossary = write('glossary.tsv', [...GLOSSARY].map((term) => term.join('\t')));
+  const glossary = write(
+    'glossary.tsv',
+    [...GLOSSARY].map((term) => term.join('\t')),
+  );
   const random = new Random(1);
   const lines = linesOf('test2016.de')
     .filter((line) => line.split(' ').length <= LONGEST)
@@ -61,7 +64,16 @@ void test('glossary terms, placeholders, numbers and tags come through', async (
 
   for (const search of SEARCHES) {
     await context.test(search, (inner) => {
-      const output = noisy('mt', 'translate', system, input, '--glossary', glossary, '--search', search);
+      const output = noisy(
+        'mt',
+        'translate',
+        system,
+        input,
+        '--glossary',
+        glossary,
+        '--search',
+        search,
+      );
       const translations = output.trimEnd().split('\n');
       let checked = 0;
       lines.forEach((line, index) => {

@@ -69,7 +69,14 @@ void test('an untuned Multi30k system reaches the BLEU of Moses, through gRPC to
   assert.ok(Number(printed) >= 40.08, `BLEU is ${printed}`);
   const server = await startServer([system]);
   try {
-    const served = noisy('mt', 'translate', 'de-en', data('multi30k/test2016.de'), '--server', server.address);
+    const served = noisy(
+      'mt',
+      'translate',
+      'de-en',
+      data('multi30k/test2016.de'),
+      '--server',
+      server.address,
+    );
     assert.equal(served, readFileSync(output, 'utf8'));
   } finally {
     await server.stop();

@@ -88,7 +88,8 @@ export function settingsOf(options: SystemOptions): SystemSettings {
   }
   const isTuned = dev !== undefined || holdOut > 0;
   if (options.orderModel && !isTuned) {
-    const problem = 'an ordering model counts only once it is tuned. Give a dev set or hold one out.';
+    const problem =
+      'an ordering model counts only once it is tuned. Give a dev set or hold one out.';
     throw new NoisyError('bad-option', problem);
   }
   // The class model's gain comes with tuning, and without it a system exports exactly.

@@ -14,7 +14,11 @@ import type { Inference } from './infer.js';
  *
  * @param soft Whether to take roots, which are on the scale of one posterior.
  */
-export function findAgreement({ model, grid }: Inference, soft: boolean, least: number): CountTable {
+export function findAgreement(
+  { model, grid }: Inference,
+  soft: boolean,
+  least: number,
+): CountTable {
   const { generated, recipe } = model;
   const { arena } = grid;
   const offsets = arena.integers(grid.text[SOURCE].tokens.length + 1).fill(0);

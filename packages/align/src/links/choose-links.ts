@@ -15,10 +15,14 @@ export interface LinkChoice {
 }
 
 /** Turns posteriors into links. A link's confidence is the root of the directions' agreement. */
-export function chooseLinks(inference: Inference, { symmetrization, threshold }: LinkChoice): Required<Links> {
+export function chooseLinks(
+  inference: Inference,
+  { symmetrization, threshold }: LinkChoice,
+): Required<Links> {
   const { model, grid } = inference;
   const links = new LinksBuilder();
-  if (model.recipe.leaning) for (const side of model.generated) lean(grid, side, model.leaning[side]);
+  if (model.recipe.leaning)
+    for (const side of model.generated) lean(grid, side, model.leaning[side]);
   if (symmetrization === 'posterior') addConfident(inference, threshold, links);
   else addSymmetrized(inference, symmetrization, links);
   return links.finish(grid.pairCount);
@@ -53,7 +57,11 @@ function addConfident(inference: Inference, threshold: number, links: LinksBuild
   }
 }
 
-function addSymmetrized({ model: { generated }, grid }: Inference, heuristic: Heuristic, links: LinksBuilder): void {
+function addSymmetrized(
+  { model: { generated }, grid }: Inference,
+  heuristic: Heuristic,
+  links: LinksBuilder,
+): void {
   const { cells } = grid;
   const [first, last] = [generated[0], generated[generated.length - 1]];
   const symmetrizer = new Symmetrizer(first === last ? 'union' : heuristic);

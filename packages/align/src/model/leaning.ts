@@ -11,7 +11,11 @@ const LEAST_UNLINKED_SHARE = 0.7;
 const SMOOTHING = 10;
 
 /** Counts for a word that follows a mark or a sentence's start, and against one before a mark or its end. */
-export function countOpenings({ tokens, offsets }: Sentences, forms: WordForms, sums: Float32Array): void {
+export function countOpenings(
+  { tokens, offsets }: Sentences,
+  forms: WordForms,
+  sums: Float32Array,
+): void {
   for (let sentence = 0; sentence + 1 < offsets.length; sentence++) {
     const [start, end] = [offsets[sentence], offsets[sentence + 1]];
     for (let token = start; token < end; token++) {
@@ -23,7 +27,11 @@ export function countOpenings({ tokens, offsets }: Sentences, forms: WordForms, 
 }
 
 /** For each word, 1 if it leans on the next one, else 0. */
-export function estimateLeaning(openings: Float32Array, unlinked: Float32Array, forms: WordForms): Float32Array {
+export function estimateLeaning(
+  openings: Float32Array,
+  unlinked: Float32Array,
+  forms: WordForms,
+): Float32Array {
   const leaning = new Float32Array(openings.length);
   for (let word = 0; word < leaning.length; word++) {
     if (openings[word] <= 0 || isMark(forms, word)) continue;

@@ -3,7 +3,14 @@ import { emptyJumpCounts } from './jumps.js';
 import { FERTILITIES, OFFSETS } from './model3-tables.js';
 import type { Setting } from './parameters.js';
 
-export const SIDE_TALLIES = ['unlinked', 'company', 'openings', 'fertility', 'jumps', 'distortion'] as const;
+export const SIDE_TALLIES = [
+  'unlinked',
+  'company',
+  'openings',
+  'fertility',
+  'jumps',
+  'distortion',
+] as const;
 
 /** The counts that are dense. They are described in aligner.proto. */
 export interface Tallies {

@@ -1,7 +1,12 @@
 import { concatenate } from '@noisy-channel/core';
 import { PhoneAlignments, PhoneSpansBuilder, type PlacedPhone } from '../align/phone-spans.js';
 import { asMatrix, rowRange, type Matrix } from '../math/matrix.js';
-import { transitionsOf, type AcousticModel, type Adapted, type Transitions } from '../model/acoustic-model.js';
+import {
+  transitionsOf,
+  type AcousticModel,
+  type Adapted,
+  type Transitions,
+} from '../model/acoustic-model.js';
 import type { Scorer } from '../model/emissions.js';
 import { SPECIAL_STATES } from '../model/phones.js';
 import { SpeakerAdapter } from './speaker-adapter.js';
@@ -25,10 +30,16 @@ export class Adaptation {
    * Undefined if there is too little speech, which the unadapted emissions then recognise better.
    * @param listen Gives the phones that a first pass hears in a piece.
    */
-  adapt(pieces: readonly Matrix[], listen: (piece: Matrix) => readonly PlacedPhone[]): Matrix[] | undefined {
+  adapt(
+    pieces: readonly Matrix[],
+    listen: (piece: Matrix) => readonly PlacedPhone[],
+  ): Matrix[] | undefined {
     if (pieces.reduce((sum, { rows }) => sum + rows, 0) < LEAST_FRAMES) return undefined;
     const features = asMatrix(
-      concatenate(Float32Array, pieces.map(({ values }) => values)),
+      concatenate(
+        Float32Array,
+        pieces.map(({ values }) => values),
+      ),
       pieces[0].columns,
     );
     const offsets = [0];

@@ -4,7 +4,11 @@ import type { Mixtures } from '../model/gaussian-kernel.js';
 import { SPECIAL_STATES } from '../model/phones.js';
 import { RowTransform, type RowStatistics } from './row-transform.js';
 import { scatterByState, withOnes, type Scatters } from './scatter.js';
-import { X } from '../x.js';
+
+const SWEEPS = 8;
+const PRIOR_FRAMES = 200;
+/** Pauses say more about the room than about the speaker. */
+const PAUSE_WEIGHT = 0.1;
 
 /**
  * Finds the affine transform that makes a speaker's features likeliest (fMLLR). Its target has one
@@ -30,7 +34,7 @@ export class SpeakerAdapter {
     const transform = new RowTransform(features.columns, frames.columns);
     transform.improve(
       { frames: own.frames + prior.frames, quadratic: sum('quadratic'), linear: sum('linear') },
-      X('sweeps', 8),
+      SWEEPS,
     );
     return multiply(frames, transpose(transform.matrix));
   }
@@ -41,11 +45,12 @@ export class SpeakerAdapter {
     const width = dimensions + 1;
     const centres = withOnes(asMatrix(means, dimensions)).values;
     const products = newMatrix(weights.length, width * width);
-    const share = X('prior', 200) / weights.length;
+    const share = PRIOR_FRAMES / weights.length;
     for (let state = 0, at = 0; state < weights.length; state++) {
       for (let row = 0; row < width; row++) {
         for (let column = 0; column < width; column++) {
-          const spread = row === column && row < dimensions ? variances[state * dimensions + row] : 0;
+          const spread =
+            row === column && row < dimensions ? variances[state * dimensions + row] : 0;
           products.values[at++] =
             share * (centres[state * width + row] * centres[state * width + column] + spread);
         }
@@ -62,7 +67,7 @@ export class SpeakerAdapter {
     const sums = newMatrix(states.length, width);
     let frames = 0;
     states.forEach((state, row) => {
-      const weight = state < SPECIAL_STATES ? X('sil', 0.1) : 1;
+      const weight = state < SPECIAL_STATES ? PAUSE_WEIGHT : 1;
       for (let at = 0; at < dimensions; at++) {
         const precision = weight / variances[state * dimensions + at];
         precisions.values[row * dimensions + at] = precision;

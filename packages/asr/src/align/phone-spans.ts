@@ -131,6 +131,7 @@ export class PhoneAlignments {
       if (entering > staying) entries[at] = frame;
       scores[at + 1] = (entering > staying ? entering : staying) + scorer.score(middle, frame);
     }
-    if (toGo >= 2) scores[at] = (done > 0 ? scores[at] + stay[first] : 0) + scorer.score(first, frame);
+    if (toGo >= 2)
+      scores[at] = (done > 0 ? scores[at] + stay[first] : 0) + scorer.score(first, frame);
   }
 }

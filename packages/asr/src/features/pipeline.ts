@@ -59,16 +59,25 @@ export class FeaturePipeline {
   static fromPart(part: ModelPart): FeaturePipeline {
     const { frontEnd, byUtterance } = messageOf(part, FeatureInfo);
     if (!frontEnd) throw new NoisyError('bad-model', 'the model has no front end. Train it again.');
-    return new FeaturePipeline(frontEnd, byUtterance, {
-      mean: arrayOf(part, 'mean', Float32Array),
-      variance: arrayOf(part, 'variance', Float32Array),
-      quiet: arrayOf(part, 'quiet', Float32Array),
-    }, 'projection' in part.arrays ? arrayOf(part, 'projection', Float32Array) : undefined);
+    return new FeaturePipeline(
+      frontEnd,
+      byUtterance,
+      {
+        mean: arrayOf(part, 'mean', Float32Array),
+        variance: arrayOf(part, 'variance', Float32Array),
+        quiet: arrayOf(part, 'quiet', Float32Array),
+      },
+      'projection' in part.arrays ? arrayOf(part, 'projection', Float32Array) : undefined,
+    );
   }
 
   toPart(): ModelPart {
     const { frontEnd, byUtterance, typical, projection } = this;
-    return makePart(FeatureInfo, { frontEnd, byUtterance }, { ...typical, ...(projection && { projection }) });
+    return makePart(
+      FeatureInfo,
+      { frontEnd, byUtterance },
+      { ...typical, ...(projection && { projection }) },
+    );
   }
 
   withProjection({ values }: Matrix): FeaturePipeline {

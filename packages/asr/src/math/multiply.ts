@@ -50,7 +50,7 @@ function product(left: Rows, isTransposed: boolean, right: Rows): Matrix {
   }
   const { values } = result;
   for (let row = 0, to = 0, found = arrays.product; row < result.rows; row++) {
-    for (let at = row * columns, end = at + result.columns; at < end; ) values[to++] = found[at++];
+    for (let at = row * columns, end = at + result.columns; at < end;) values[to++] = found[at++];
   }
   return result;
 }

@@ -31,7 +31,10 @@ export interface AcousticModel {
 }
 
 /** The part of a model that scores features. */
-export type Hmms = Pick<AcousticModel, 'tree' | 'emissions' | 'loops' | 'transitionWeight' | 'durations'>;
+export type Hmms = Pick<
+  AcousticModel,
+  'tree' | 'emissions' | 'loops' | 'transitionWeight' | 'durations'
+>;
 
 /** For each tied state, the log probabilities of its two transitions. */
 export interface Transitions {

@@ -1,5 +1,4 @@
 import { SPECIAL_STATES, STATES_PER_PHONE } from './phones.js';
-import { X } from '../x.js';
 
 /** How many frames each tied state lasts, beyond what a geometric distribution can say. */
 export interface StateDurations {
@@ -12,12 +11,24 @@ export interface StateDurations {
 /** Each state counts as having been seen a few more times, for a typical and widely varying time. */
 const PRIOR = { visits: 3, mean: 3, meanSquare: 18 };
 
+/** The variance of the log of a typical phone's duration. */
+const USUAL_SPREAD = 0.1;
+
 /** From how often each state was entered, and the sums of its durations and of their squares. Its weight is 0. */
-export function fitDurations(visits: Float64Array, sums: Float64Array, squares: Float64Array): StateDurations {
+export function fitDurations(
+  visits: Float64Array,
+  sums: Float64Array,
+  squares: Float64Array,
+): StateDurations {
   const average = (totals: Float64Array, prior: number): Float32Array =>
-    Float32Array.from(totals, (total, state) => (total + PRIOR.visits * prior) / (visits[state] + PRIOR.visits));
+    Float32Array.from(
+      totals,
+      (total, state) => (total + PRIOR.visits * prior) / (visits[state] + PRIOR.visits),
+    );
   const means = average(sums, PRIOR.mean);
-  const variances = average(squares, PRIOR.meanSquare).map((square, state) => square - means[state] ** 2);
+  const variances = average(squares, PRIOR.meanSquare).map(
+    (square, state) => square - means[state] ** 2,
+  );
   return { means, variances, weight: 0 };
 }
 
@@ -39,7 +50,7 @@ export class PhoneDurations {
       const spread = Math.log1p(sum(variances) / sum(means) ** 2);
       this.terms[at] = Math.log(sum(means)) - spread / 2;
       this.terms[at + 1] = weight / (2 * spread);
-      this.terms[at + 2] = weight * (X('dconst', 1) - 0.5 * Math.log(spread / 0.1));
+      this.terms[at + 2] = weight * (1 - 0.5 * Math.log(spread / USUAL_SPREAD));
     }
   }
 

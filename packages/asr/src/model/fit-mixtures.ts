@@ -1,5 +1,4 @@
 import { concatenate, MaxHeap, Random } from '@noisy-channel/core';
-import { X } from '../x.js';
 import type { Mixtures } from './gaussian-kernel.js';
 
 /** A Gaussian with fewer frames is dropped, unless it is its state's largest. */
@@ -7,11 +6,13 @@ const LEAST_FRAMES = 6;
 /** A state grows only while its Gaussians would have this many frames each. */
 const FRAMES_TO_SPLIT = 25;
 /** States share the Gaussians in proportion to this power of their frames. */
-const SHARE_POWER = 0.5;
+const SHARE_POWER = 0.4;
 /** Each variance leans on its state's average as if that were this many frames more. */
+const STATE_PRIOR_FRAMES = 100;
+/** And that average leans on the whole model's in the same way. */
 const VARIANCE_PRIOR_FRAMES = 20;
 /** The floor under a variance, as a share of the average over all Gaussians. */
-const VARIANCE_FLOOR = 0.3;
+const VARIANCE_FLOOR = 0.4;
 const LEAST_VARIANCE = 1e-4;
 /** How far the halves of a split Gaussian move from its mean, in standard deviations. */
 const SPLIT_DISTANCE = 0.2;
@@ -61,11 +62,10 @@ function pooledVariance(components: readonly Component[], prior: Float32Array): 
 function smoothVariances(mixture: readonly Component[], average: Float32Array): void {
   const ofState = pooledVariance(mixture, average);
   for (const { frames, variance } of mixture) {
-    const share = X('vp',100) / (frames + X('vp',100));
-const floor = X('vf', 0.4);
+    const share = STATE_PRIOR_FRAMES / (frames + STATE_PRIOR_FRAMES);
     for (let at = 0; at < variance.length; at++) {
       const smoothed = variance[at] + share * (ofState[at] - variance[at]);
-      variance[at] = Math.max(smoothed, floor * average[at], LEAST_VARIANCE);
+      variance[at] = Math.max(smoothed, VARIANCE_FLOOR * average[at], LEAST_VARIANCE);
     }
   }
 }
@@ -91,7 +91,7 @@ function grow(mixtures: Component[][], target: number): void {
   const wanting = new MaxHeap();
   const offer = (state: number): void => {
     const { length } = mixtures[state];
-    if (length + 1 <= limits[state]) wanting.push(state, frames[state] ** X('pow',0.4) / length);
+    if (length + 1 <= limits[state]) wanting.push(state, frames[state] ** SHARE_POWER / length);
   };
   for (const state of mixtures.keys()) offer(state);
   let count = mixtures.reduce((sum, { length }) => sum + length, 0);

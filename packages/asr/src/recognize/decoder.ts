@@ -53,7 +53,11 @@ export class Decoder {
     this.searcher = new Searcher(acoustics, network, languageModel);
     this.secondPass = adapted && {
       adaptation: new Adaptation(acoustics, adapted),
-      searcher: new Searcher({ ...acoustics, emissions: adapted.emissions }, network, languageModel),
+      searcher: new Searcher(
+        { ...acoustics, emissions: adapted.emissions },
+        network,
+        languageModel,
+      ),
     };
   }
 
@@ -62,7 +66,10 @@ export class Decoder {
     const spoken = batch.filter(({ cepstra }) => hasSpeech(cepstra));
     const moments = this.momentsOf(spoken);
     const { pipeline } = this.model.acoustics;
-    const [searcher, features] = this.adapt(spoken.map(({ cepstra }) => pipeline.features(cepstra, moments)), settings);
+    const [searcher, features] = this.adapt(
+      spoken.map(({ cepstra }) => pipeline.features(cepstra, moments)),
+      settings,
+    );
     return batch.map((piece) => {
       if (!spoken.includes(piece)) return NOTHING_HEARD;
       const found = searcher.search(features[spoken.indexOf(piece)], settings);
@@ -88,7 +95,13 @@ export class Decoder {
   /** Fits one speaker's features to the model by a first guess at the words, where that can be done. */
   private adapt(features: Matrix[], settings: SearchSettings): [Searcher, Matrix[]] {
     const { searcher, secondPass } = this;
-    const rough = { ...settings, textOnly: true, nbest: 1, lattices: false, search: 'beam' } as const;
+    const rough = {
+      ...settings,
+      textOnly: true,
+      nbest: 1,
+      lattices: false,
+      search: 'beam',
+    } as const;
     const adapted = secondPass?.adaptation.adapt(features, (piece) => {
       const labels = searcher.search(piece, rough)?.paths[0].labels ?? [];
       return labels.flatMap((label) => searcher.pass.history.phonesOf(label));
@@ -130,8 +143,7 @@ export class Decoder {
         confidence,
       })),
     }));
-    const labelText = (label: number): string[] =>
-      Array.from(searcher.wordsOf(label), this.spell);
+    const labelText = (label: number): string[] => Array.from(searcher.wordsOf(label), this.spell);
     const lattices = settings.lattices
       ? [{ start: seconds(0), fst: toOpenFst(prune(lattice, settings.latticeBeam), labelText).fst }]
       : [];

@@ -75,7 +75,8 @@ export class FirstPass {
   ) {
     this.history = new History(network.states);
     this.scorer = model.emissions.scorer();
-    if (model.durations?.weight) this.durations = new PhoneDurations(model.durations, network.states);
+    if (model.durations?.weight)
+      this.durations = new PhoneDurations(model.durations, network.states);
     this.lookAhead = new LookAhead(network, lm);
     this.phones = new ActivePhones(network.states, transitionsOf(model));
   }

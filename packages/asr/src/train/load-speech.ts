@@ -85,7 +85,7 @@ async function* readBatches(
     for await (const [utterance, cepstra] of reader.whole(own)) {
       if (stretch === 1) checkLength({ utterance, cepstra }, options.frontEnd);
       if (cepstra.rows === 0) continue;
- for (const pieces of batcher.add({ utterance, cepstra })) yield [speaker, pieces];
+      for (const pieces of batcher.add({ utterance, cepstra })) yield [speaker, pieces];
     }
     for (const pieces of batcher.finish()) yield [speaker, pieces];
   }

@@ -13,8 +13,9 @@ import { featuresOf } from './features-job.js';
 import { rowsOf, spansOf, tiedStatesOf, type Shard } from './shard.js';
 import { SUMMING, toStatistics, type SumTypes } from './sums.js';
 import type { TrainingSet } from './training-set.js';
-import { X } from '../x.js';
 
+/** Keeps the covariance invertible when neighbouring frames repeat each other. */
+const LDA_RIDGE = 1e-3;
 const MLLT_ROUNDS = 12;
 const MLLT_SWEEPS = 4;
 
@@ -80,7 +81,10 @@ export const scatterJob: Job<Types> = {
 };
 
 /** The directions, as columns, in which states differ most for how much each varies within itself. */
-export function discriminants([counts, sums, products]: Float64Array[], dimensions: number): Matrix {
+export function discriminants(
+  [counts, sums, products]: Float64Array[],
+  dimensions: number,
+): Matrix {
   const width = sums.length / counts.length;
   const frames = counts.reduce((sum, count) => sum + count);
   const within = products.map((product) => product / frames);
@@ -95,11 +99,14 @@ export function discriminants([counts, sums, products]: Float64Array[], dimensio
     }
     return mean;
   });
-  const solver = new Cholesky(within, width, X('ridge', 1e-3));
+  const solver = new Cholesky(within, width, LDA_RIDGE);
   const spread = newMatrix(states.length, width);
   means.forEach((mean, row) => {
     const weight = Math.sqrt(counts[states[row]] / frames);
-    spread.values.set(solver.whiten(mean.map((value, at) => weight * (value - centre[at]))), row * width);
+    spread.values.set(
+      solver.whiten(mean.map((value, at) => weight * (value - centre[at]))),
+      row * width,
+    );
   });
   const directions = newMatrix(dimensions, width);
   eigenvectors(multiplyTransposed(spread, spread).values, width)
@@ -136,7 +143,7 @@ export function decorrelation(scatters: Float64Array, dimensions: number): Matri
   const [counts, covariances] = covariancesOf(scatters, dimensions);
   const frames = counts.reduce((sum, count) => sum + count, 0);
   const transform = new RowTransform(dimensions, dimensions);
-  for (let round = 0; round < X('mllt', MLLT_ROUNDS) && frames > 0; round++) {
+  for (let round = 0; round < MLLT_ROUNDS && frames > 0; round++) {
     const { values } = transform.matrix;
     const squares = newMatrix(dimensions ** 2, dimensions);
     for (let pair = 0, to = 0; pair < squares.rows; pair++) {
@@ -148,7 +155,10 @@ export function decorrelation(scatters: Float64Array, dimensions: number): Matri
       (variance, at) => counts[Math.floor(at / dimensions)] / Math.max(variance, 1e-3),
     );
     const quadratic = multiplyTransposed(asMatrix(weights, dimensions), covariances);
-    transform.improve({ frames, quadratic, linear: newMatrix(dimensions, dimensions) }, MLLT_SWEEPS);
+    transform.improve(
+      { frames, quadratic, linear: newMatrix(dimensions, dimensions) },
+      MLLT_SWEEPS,
+    );
   }
   return transpose(transform.matrix);
 }

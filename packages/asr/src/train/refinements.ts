@@ -7,11 +7,13 @@ import type { Language } from './recipe/language.js';
 import { speakersJob } from './speakers-job.js';
 import { retrain, type Setting } from './stages.js';
 import type { TrainingSet } from './training-set.js';
-import { X } from '../x.js';
 
 /** The first round only fits the target to the speakers as they are. */
 const SPEAKER_ROUNDS = 3;
 const ADAPTED_ROUNDS = 4;
+const MMI_ROUNDS = 3;
+/** Half of what recognition uses, so that more rivals count. */
+const MMI_ACOUSTIC_SCALE = 1 / 24;
 
 /** Speaker-adaptive training. It leaves the set with adapted features. */
 export async function trainAdapted(setting: Setting, model: AcousticModel): Promise<AcousticModel> {
@@ -20,7 +22,7 @@ export async function trainAdapted(setting: Setting, model: AcousticModel): Prom
     tree: tree.toPart(),
     target: Gaussians.flat(tree.states, pipeline.dimensions).toPart(),
     round: 0,
-    rounds: X('spk', SPEAKER_ROUNDS),
+    rounds: SPEAKER_ROUNDS,
   });
   setting.set.keep('features', outputs);
   const trained = await retrain(setting, 'adapted triphones', model, 'kept', ADAPTED_ROUNDS);
@@ -44,13 +46,15 @@ export async function trainDiscriminative(
   set.keep('lattice', (await set.run(latticeJob, { recognizer })).outputs);
   const { parameters } = await set.run(mmiJob, {
     model: acousticsToPart(acoustics),
-    scale: 1 / X('k', 24),
+    scale: MMI_ACOUSTIC_SCALE,
     boost,
-    rounds: X('mmi', 3),
+    rounds: MMI_ROUNDS,
     objectives: [],
   });
   set.keep('lattice', []);
   const emissions = acousticsFromPart(parameters.model).emissions;
-  const trained = adapted ? { ...model, adapted: { ...adapted, emissions } } : { ...model, emissions };
+  const trained = adapted
+    ? { ...model, adapted: { ...adapted, emissions } }
+    : { ...model, emissions };
   return [trained, parameters.objectives];
 }

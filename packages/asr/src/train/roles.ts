@@ -33,7 +33,15 @@ export function assignRoles(batches: readonly Batch[]): Role[] {
   if (own.length < LEAST_SPEAKERS) return own.map(() => 'trial');
   const speakers = [...new Set(own.map(({ speaker }) => speaker))];
   const chosen = new Set(speakers.filter((_, at) => at % ONE_HELD_OUT_IN === 1));
-  const heldOut = thin(own.filter(({ speaker }) => chosen.has(speaker)), MOST_HELD_OUT_FRAMES);
-  const trial = thin(own.filter(({ speaker }) => !chosen.has(speaker)), MOST_TRIAL_FRAMES);
-  return own.map((batch) => (trial.has(batch) ? 'trial' : heldOut.has(batch) ? 'held-out' : 'rest'));
+  const heldOut = thin(
+    own.filter(({ speaker }) => chosen.has(speaker)),
+    MOST_HELD_OUT_FRAMES,
+  );
+  const trial = thin(
+    own.filter(({ speaker }) => !chosen.has(speaker)),
+    MOST_TRIAL_FRAMES,
+  );
+  return own.map((batch) =>
+    trial.has(batch) ? 'trial' : heldOut.has(batch) ? 'held-out' : 'rest',
+  );
 }

@@ -54,7 +54,8 @@ export function tiedStatesOf({ alignment }: Shard, tree: ContextTree): Int32Arra
   const states = new Int32Array(alignment.length);
   for (let frame = 0, state = UNALIGNED; frame < alignment.length; frame++) {
     const untied = alignment[frame];
-    if (frame === 0 || untied !== alignment[frame - 1]) state = untied === UNALIGNED ? untied : tree.tie(untied);
+    if (frame === 0 || untied !== alignment[frame - 1])
+      state = untied === UNALIGNED ? untied : tree.tie(untied);
     states[frame] = state;
   }
   return states;

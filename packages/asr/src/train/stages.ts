@@ -163,7 +163,10 @@ const MONOPHONE_PLANS = {
   trial: { rounds: 18, withCopies: 0, gaussiansPerState: 6 },
 };
 
-export function trainMonophones(setting: Setting, purpose: keyof typeof MONOPHONE_PLANS): Promise<AcousticModel> {
+export function trainMonophones(
+  setting: Setting,
+  purpose: keyof typeof MONOPHONE_PLANS,
+): Promise<AcousticModel> {
   const { gaussiansPerState, ...plan } = MONOPHONE_PLANS[purpose];
   const tree = ContextTree.forMonophones(setting.phones.length);
   const components = Math.min(
@@ -193,18 +196,28 @@ const TRIPHONE_PLANS = {
 export type Effort = keyof typeof TRIPHONE_PLANS;
 
 /** @param size Multiplies the usual numbers of states and Gaussians. */
-export async function trainTriphones(setting: Setting, size: number, effort: Effort): Promise<AcousticModel> {
+export async function trainTriphones(
+  setting: Setting,
+  size: number,
+  effort: Effort,
+): Promise<AcousticModel> {
   const tree = await tieStates(setting, size);
   const components = Math.min(
     (size * setting.set.frames) / FRAMES_PER_TRIPHONE_GAUSSIAN,
     MOST_GAUSSIANS_PER_TRIPHONE_STATE * tree.states,
   );
-  return train(setting, 'triphones', tree, Gaussians.flat(tree.states, setting.pipeline.dimensions), {
-    ...TRIPHONE_PLANS[effort],
-    first: 'kept',
-    withCopies: Infinity,
-    components,
-  });
+  return train(
+    setting,
+    'triphones',
+    tree,
+    Gaussians.flat(tree.states, setting.pipeline.dimensions),
+    {
+      ...TRIPHONE_PLANS[effort],
+      first: 'kept',
+      withCopies: Infinity,
+      components,
+    },
+  );
 }
 
 /** Triphones on features projected by LDA and MLLT to tell the states of `classes` apart. The set keeps those features. */

@@ -89,7 +89,11 @@ function checkTranscripts(
   }
 }
 
-function reportUnaligned(set: TrainingSet, utterances: readonly Utterance[], onWarning?: OnWarning): void {
+function reportUnaligned(
+  set: TrainingSet,
+  utterances: readonly Utterance[],
+  onWarning?: OnWarning,
+): void {
   const fits = Array.from(set.eachAlignment(), ([first]) => first !== UNALIGNED);
   const ids = utterances.filter((_, index) => !fits[index]).map(({ id }) => id);
   if (ids.length > 0) {
@@ -118,7 +122,8 @@ export async function trainSpeechModel(
   checkChoice('the last stage', until, STAGES);
   checkChoice('the method', method, METHODS);
   checkChoice('the normalisation', normalize, NORMALIZATIONS);
-  if (!(boost >= 0 && boost <= 1)) throw new NoisyError('bad-option', 'the boost must be from 0 to 1.');
+  if (!(boost >= 0 && boost <= 1))
+    throw new NoisyError('bad-option', 'the boost must be from 0 to 1.');
   const phones = phonesOf(lexicon);
   const pronouncer = new Pronouncer(lexicon, phones);
   const transcribed = keepTranscribed(utterances, pronouncer, onWarning);
@@ -138,7 +143,13 @@ export async function trainSpeechModel(
     const languageModel = await modelTranscripts(set, 3, runner);
     const setting = { set, pipeline: speech.pipeline, phones, method };
     const models: SpeechModel[] = [];
-    for await (const outcome of runRecipe(setting, { until, boost, pronouncer, runner, onStatus })) {
+    for await (const outcome of runRecipe(setting, {
+      until,
+      boost,
+      pronouncer,
+      runner,
+      onStatus,
+    })) {
       const { stage, acoustics, weights, chosen } = outcome;
       if (models.length === 0) reportUnaligned(set, speech.utterances, onWarning);
       const heard = pronunciationsHeard(speech.utterances, set.eachAlignment(), pronouncer, phones);
@@ -146,7 +157,14 @@ export async function trainSpeechModel(
         options: { until, method, normalize, sampleRate, ...chosen },
         inputs: { speech: speech.hash },
       };
-      models.unshift({ acoustics, lexicon, usage: countUsage(heard), languageModel, ...weights, provenance });
+      models.unshift({
+        acoustics,
+        lexicon,
+        usage: countUsage(heard),
+        languageModel,
+        ...weights,
+        provenance,
+      });
       onStage?.(stage, models[0]);
     }
     return models[0];

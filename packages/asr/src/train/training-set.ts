@@ -48,7 +48,9 @@ export class TrainingSet {
   /** How much there is to learn from, by which models are sized. */
   get frames(): number {
     return this.shards
-      .flatMap(({ role, lengths }) => lengths.map((length) => length * (role === 'copy' ? WORTH_OF_A_COPY : 1)))
+      .flatMap(({ role, lengths }) =>
+        lengths.map((length) => length * (role === 'copy' ? WORTH_OF_A_COPY : 1)),
+      )
       .reduce((sum, length) => sum + length, 0);
   }
 
@@ -92,7 +94,9 @@ export class TrainingSet {
 
   /** Each utterance's words, the copies aside. */
   transcripts(): (readonly string[])[] {
-    return this.shards.flatMap(({ role, speech }) => (role === 'copy' ? [] : speech.load().transcripts));
+    return this.shards.flatMap(({ role, speech }) =>
+      role === 'copy' ? [] : speech.load().transcripts,
+    );
   }
 
   /** Each utterance's alignment, the copies aside. */

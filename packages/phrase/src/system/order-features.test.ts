@@ -32,7 +32,11 @@ test.each(['beam', 'astar'] as const)("%s adds an ordering model's weighted scor
   const plain = new Translator(system()).translate(source, { nbest: 48, beam: Infinity });
   expect(plain[0].words.join(' ')).toBe('the cat black sleeps');
 
-  const found = new Translator(system(weights)).translate(source, { search, nbest: 3, beam: Infinity });
+  const found = new Translator(system(weights)).translate(source, {
+    search,
+    nbest: 3,
+    beam: Infinity,
+  });
   expect(found).toHaveLength(3);
   expect(found[0].words).toEqual(target);
   for (const { words, score, features, optimal } of found) {

@@ -88,7 +88,7 @@ export class Glossary {
   private beginsTerm(prefix: string): boolean {
     const { sortedKeys } = this;
     let low = 0;
-    for (let high = sortedKeys.length; low < high; ) {
+    for (let high = sortedKeys.length; low < high;) {
       const middle = (low + high) >>> 1;
       if (sortedKeys[middle] < prefix) low = middle + 1;
       else high = middle;

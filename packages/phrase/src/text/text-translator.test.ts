@@ -145,7 +145,21 @@ test('a term with ß matches in capitals, but not a word with ss', () => {
 });
 
 test('a glossary of any text is refused clearly, or every term in it is found', async () => {
-  const piece = fc.constantFrom('a', 'B', 'ß', 'é', '1', '-', '.', '"', ' ', '\t', '\t', '{0}', '猫');
+  const piece = fc.constantFrom(
+    'a',
+    'B',
+    'ß',
+    'é',
+    '1',
+    '-',
+    '.',
+    '"',
+    ' ',
+    '\t',
+    '\t',
+    '{0}',
+    '猫',
+  );
   const row = fc.array(piece, { maxLength: 7 }).map((pieces) => pieces.join(''));
   await fc.assert(
     fc.asyncProperty(fc.array(row, { maxLength: 3 }), async (rows) => {

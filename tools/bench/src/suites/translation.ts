@@ -170,7 +170,10 @@ export const translation: Suite = {
   },
 
   'translation/threads'(bench) {
-    for (const [folder, source] of [['multi30k', 'de'], ['hansards', 'fr']]) {
+    for (const [folder, source] of [
+      ['multi30k', 'de'],
+      ['hansards', 'fr'],
+    ]) {
       const files = [source, 'en'].map((language) => bench.data(folder, `train.${language}`));
       const training = bench.noisy('mt', 'train', ...files, '-o', SYSTEM, '--tokenized');
       const rows = ['2', '1'].map((threads) => ({

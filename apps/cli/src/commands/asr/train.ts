@@ -17,7 +17,9 @@ import { withRunner, withTrainingOptions, type TrainingFlags } from '../../train
 import { lexiconOption, sampleRateOption, utterancesOf } from './inputs.js';
 
 interface Flags
-  extends TrainingFlags, Pick<TrainOptions, 'until' | 'method' | 'normalize' | 'sampleRate' | 'boost'> {
+  extends
+    TrainingFlags,
+    Pick<TrainOptions, 'until' | 'method' | 'normalize' | 'sampleRate' | 'boost'> {
   lexicon: string;
   output: string;
 }
@@ -29,7 +31,12 @@ export function defineTrain(command: Command): void {
     .addOption(lexiconOption("pronunciations, in CMUdict's or Kaldi's form").makeOptionMandatory())
     .requiredOption('-o, --output <file>', 'where to write the model')
     .addOption(choiceOption('--until <stage>', 'the last stage to try', STAGES).default('mmi'))
-.option('--boost <factor>', 'the margin of boosted MMI; 0 gives plain MMI', decimal(0, 1), DEFAULT_BOOST)
+    .option(
+      '--boost <factor>',
+      'the margin of boosted MMI; 0 gives plain MMI',
+      decimal(0, 1),
+      DEFAULT_BOOST,
+    )
     .addOption(
       choiceOption('--method <method>', 'hard or soft assignment of frames', METHODS).default(
         'viterbi',
@@ -54,7 +61,17 @@ async function train(data: string[], flags: Flags): Promise<void> {
   const lexicon = await readLexicon(textInput(flags.lexicon));
   const utterances = await utterancesOf(data, true);
   await withRunner(flags, async (runner, onStatus) => {
-    const options = { lexicon, until, method, normalize, sampleRate, boost, runner, onWarning: warn, onStatus };
+    const options = {
+      lexicon,
+      until,
+      method,
+      normalize,
+      sampleRate,
+      boost,
+      runner,
+      onWarning: warn,
+      onStatus,
+    };
     await saveSpeechModel(output, await trainSpeechModel(utterances, options));
   });
 }

@@ -1,8 +1,8 @@
 import type { Mixtures } from '../../model/gaussian-kernel.js';
-import { X } from '../../x.js';
 
 /** No variance falls below this share of what it was. */
 const LEAST_VARIANCE_SHARE = 0.5;
+const INERTIA = { frames: 50, perUnwantedFrame: 2 };
 
 /**
  * Moves each Gaussian towards the frames that it should explain better, and away from those that it
@@ -17,15 +17,16 @@ export function extendedBaumWelch(
   const [means, variances] = [mixtures.means.slice(), mixtures.variances.slice()];
   const width = 1 + 2 * dimensions;
   for (let gaussian = 0; gaussian < weights.length; gaussian++) {
-    const net = (at: number): number => wanted[gaussian * width + at] - unwanted[gaussian * width + at];
-    const inertia = X('E', 2) * unwanted[gaussian * width] + X('tau', 50);
+    const net = (at: number): number =>
+      wanted[gaussian * width + at] - unwanted[gaussian * width + at];
+    const inertia = INERTIA.perUnwantedFrame * unwanted[gaussian * width] + INERTIA.frames;
     const frames = net(0) + inertia;
     for (let dimension = 0, at = gaussian * dimensions; dimension < dimensions; dimension++, at++) {
       const [mean, variance] = [means[at], variances[at]];
       const moved = (net(1 + dimension) + inertia * mean) / frames;
       const square = (net(1 + dimensions + dimension) + inertia * (variance + mean ** 2)) / frames;
       means[at] = moved;
-      if (X('var', 1)) variances[at] = Math.max(square - moved ** 2, LEAST_VARIANCE_SHARE * variance);
+      variances[at] = Math.max(square - moved ** 2, LEAST_VARIANCE_SHARE * variance);
     }
   }
   return { ...mixtures, means, variances };

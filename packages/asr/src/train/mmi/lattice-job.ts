@@ -10,7 +10,9 @@ import { SILENCE_ENTRY } from '../../search/entries.js';
 import { FirstPass } from '../../search/first-pass.js';
 import { rowsOf, spansOf, UNALIGNED, type Shard } from '../shard.js';
 import { TrainingLatticeBuilder, type TrainingLattice } from './lattice.js';
-import { X } from '../../x.js';
+
+const BEAM = 170;
+const MOST_ACTIVE = 600;
 
 function phonesOf(alignment: Int32Array, tree: ContextTree): PlacedPhone[] {
   const phones: PlacedPhone[] = [];
@@ -39,14 +41,21 @@ export const latticeJob: Job<{
     const pass = new FirstPass(acoustics, network, lm);
     const { history } = pass;
     const unigram = (word: number): number =>
- lmWeight * Math.LN10 * lm.score(lm.emptyState, word === NO_WORD ? lm.unknownWord : word);
+      lmWeight * Math.LN10 * lm.score(lm.emptyState, word === NO_WORD ? lm.unknownWord : word);
     const builder = new TrainingLatticeBuilder();
     for (const span of spansOf(shard)) {
       const alignment = shard.alignment.subarray(span.start, span.end);
       if (alignment[0] === UNALIGNED) continue;
-      pass.begin({ lmWeight, wordPenalty: 0, beam: X('latbeam', 170), maxActive: X('latactive', 600), contextLength: 0, rivals: true });
+      pass.begin({
+        lmWeight,
+        wordPenalty: 0,
+        beam: BEAM,
+        maxActive: MOST_ACTIVE,
+        contextLength: 0,
+        rivals: true,
+      });
       pass.advance(rowsOf(shard.features, span));
-      const rivals = prune(pass.finish(), X('latprune', 170));
+      const rivals = prune(pass.finish(), BEAM);
       const words = shard.transcripts[span.utterance];
       const reference = {
         weight: words.reduce((sum, word) => sum + unigram(lm.vocabulary.idOf(word)), 0),

@@ -17,7 +17,11 @@ export type Shortfall = (state: number, frame: number, weight: number) => void;
 const LEAST_WEIGHT = 1e-4;
 
 /** For each phone, the frames at which the reference is in none of its states. */
-function countErrors(lattice: TrainingLattice, alignments: PhoneAlignments, frames: number): Int32Array {
+function countErrors(
+  lattice: TrainingLattice,
+  alignments: PhoneAlignments,
+  frames: number,
+): Int32Array {
   const { firstPhone, phones, references } = lattice;
   const { states, starts, ends } = lattice.spans;
   const truth = new Int32Array(frames);
@@ -31,7 +35,11 @@ function countErrors(lattice: TrainingLattice, alignments: PhoneAlignments, fram
     let errors = 0;
     for (let frame = start; frame < ends[phone]; frame++) {
       const state = truth[frame];
-      if (state !== states[3 * phone] && state !== states[3 * phone + 1] && state !== states[3 * phone + 2])
+      if (
+        state !== states[3 * phone] &&
+        state !== states[3 * phone + 1] &&
+        state !== states[3 * phone + 2]
+      )
         errors++;
     }
     return errors;

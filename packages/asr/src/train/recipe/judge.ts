@@ -48,7 +48,11 @@ export class Judge {
     private readonly language: Language,
   ) {}
 
-  async guesses(acoustics: AcousticModel, nbest: number, language: Language = this.language): Promise<Guess[][]> {
+  async guesses(
+    acoustics: AcousticModel,
+    nbest: number,
+    language: Language = this.language,
+  ): Promise<Guess[][]> {
     const recognizer = prepareRecognizer({ ...language, acoustics });
     const { outputs } = await this.heldOut.run(judgeJob, { recognizer, nbest });
     const guesses = outputs.flatMap((output) => output.load());
@@ -73,7 +77,8 @@ export class Judge {
   }
 
   private async errorsOf(model: AcousticModel): Promise<number[]> {
-    const errors = this.errors.get(model) ?? (await this.guesses(model, 1)).map(([best]) => best.errors);
+    const errors =
+      this.errors.get(model) ?? (await this.guesses(model, 1)).map(([best]) => best.errors);
     this.errors.set(model, errors);
     return errors;
   }

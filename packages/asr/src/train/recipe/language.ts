@@ -14,7 +14,11 @@ export type Weights = Pick<SpeechModel, 'lmWeight' | 'wordPenalty'>;
 /** For tied triphones, until held-out speakers say otherwise. */
 export const USUAL_WEIGHTS: Weights = { lmWeight: 12, wordPenalty: 0 };
 
-export function modelTranscripts(set: TrainingSet, order: number, runner: Runner): Promise<LanguageModel> {
+export function modelTranscripts(
+  set: TrainingSet,
+  order: number,
+  runner: Runner,
+): Promise<LanguageModel> {
   const lines = set.transcripts().map((words) => words.join(' '));
   return trainLanguageModel(fromLines(lines), { order, runner });
 }

@@ -2,7 +2,14 @@ import type { Runner } from '@noisy-channel/core';
 import type { Pronouncer } from '../../lexicon/pronouncer.js';
 import type { AcousticModel } from '../../model/acoustic-model.js';
 import { trainAdapted, trainDiscriminative } from '../refinements.js';
-import { retrain, trainMonophones, trainProjected, trainQuantized, trainTriphones, type Setting } from '../stages.js';
+import {
+  retrain,
+  trainMonophones,
+  trainProjected,
+  trainQuantized,
+  trainTriphones,
+  type Setting,
+} from '../stages.js';
 import { USUAL_WEIGHTS, weakLanguage, type Weights } from './language.js';
 import { REFINEMENTS, Trial, withDurations, type Choices, type TrialOptions } from './trial.js';
 
@@ -44,7 +51,11 @@ async function* followChoices(
     stage,
     acoustics: withDurations(model, durationWeight),
     weights,
-    chosen: { size, kept: ['triphone', ...refinements].join(' '), ...(stage === 'mmi' && { boost }) },
+    chosen: {
+      size,
+      kept: ['triphone', ...refinements].join(' '),
+      ...(stage === 'mmi' && { boost }),
+    },
   });
   const projects = refinements.includes('lda');
   if (projects) await setting.set.computeFeatures(guide.pipeline);
@@ -53,10 +64,13 @@ async function* followChoices(
     ? await trainProjected(setting, guide.tree, size, 'thorough')
     : await trainTriphones(setting, size, 'thorough');
   yield outcome(projects ? 'lda' : 'triphone', model);
-  if (refinements.includes('sat')) yield outcome('sat', (model = await trainAdapted(setting, model)));
+  if (refinements.includes('sat'))
+    yield outcome('sat', (model = await trainAdapted(setting, model)));
   if (refinements.includes('mmi')) {
     const [trained, objectives] = await trainDiscriminative(setting.set, model, language, boost);
-    onStatus?.(`MMI objective by round: ${objectives.map((value) => value.toPrecision(3)).join(' ')}`);
+    onStatus?.(
+      `MMI objective by round: ${objectives.map((value) => value.toPrecision(3)).join(' ')}`,
+    );
     yield outcome('mmi', trained);
   }
 }
@@ -69,12 +83,15 @@ export async function* runRecipe(
   const { set, pipeline, phones } = setting;
   await set.computeFeatures(pipeline);
   if (until === 'vq' || until === 'mono') {
-    const acoustics = await (until === 'vq' ? trainQuantized(setting) : trainMonophones(setting, 'recognition'));
+    const acoustics = await (until === 'vq'
+      ? trainQuantized(setting)
+      : trainMonophones(setting, 'recognition'));
     yield { stage: until, acoustics, weights: BLUNT_MODEL_WEIGHTS };
     return;
   }
   if (until === 'triphone' || set.subset('held-out').frames === 0) {
-    if (until !== 'triphone') rest.onStatus?.('too little speech to hold any out: stopping at triphones');
+    if (until !== 'triphone')
+      rest.onStatus?.('too little speech to hold any out: stopping at triphones');
     await trainMonophones(setting, 'alignment');
     const acoustics = await trainTriphones(setting, UNTRIED_SIZE, 'thorough');
     yield { stage: 'triphone', acoustics, weights: USUAL_WEIGHTS };

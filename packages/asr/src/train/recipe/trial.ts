@@ -67,9 +67,13 @@ export class Trial {
         }
       }
       const timed = withDurations(model, DURATION_WEIGHT);
-      if (await this.report('durations', timed, await judge.prefers(timed, model, 0))) model = timed;
+      if (await this.report('durations', timed, await judge.prefers(timed, model, 0)))
+        model = timed;
       const durationWeight = model.durations?.weight ?? 0;
-      return [{ size, refinements, durationWeight, weights: await this.chooseWeights(model) }, model];
+      return [
+        { size, refinements, durationWeight, weights: await this.chooseWeights(model) },
+        model,
+      ];
     } finally {
       setting.set.release();
     }
@@ -92,7 +96,11 @@ export class Trial {
     return [size, best];
   }
 
-  private async refine(refinement: Refinement, model: AcousticModel, size: number): Promise<AcousticModel> {
+  private async refine(
+    refinement: Refinement,
+    model: AcousticModel,
+    size: number,
+  ): Promise<AcousticModel> {
     const { setting, options } = this;
     if (refinement === 'lda') return trainProjected(setting, model.tree, size, 'quick');
     if (refinement === 'sat') return trainAdapted(setting, model);

@@ -11,7 +11,8 @@ function gridOf({ least, most, step }: typeof LM_WEIGHTS): number[] {
 /** Smoother than the errors of the best guess, and so less swayed by a few utterances. */
 function expectedErrors(guesses: readonly Guess[], { lmWeight, wordPenalty }: Weights): number {
   const scores = guesses.map(
-    ({ acoustic, languageModel, words }) => acoustic + lmWeight * languageModel - wordPenalty * words,
+    ({ acoustic, languageModel, words }) =>
+      acoustic + lmWeight * languageModel - wordPenalty * words,
   );
   const best = Math.max(...scores);
   let [mass, errors] = [0, 0];

@@ -51,7 +51,11 @@ function measure(bench: Bench, contenders: Contender[], input: string): [number[
     ]),
   );
   const loads = contenders.map((contender) =>
-    Math.min(...contenders.flatMap((other, at) => (isOurs(other) === isOurs(contender) ? times[2 * at] : []))),
+    Math.min(
+      ...contenders.flatMap((other, at) =>
+        isOurs(other) === isOurs(contender) ? times[2 * at] : [],
+      ),
+    ),
   );
   return [loads, loads.map((load, at) => times[2 * at + 1] - load)];
 }

@@ -1,1 +1,0 @@
-export const X = (name: string, value: number): number => (globalThis as any).X?.[name] ?? value;
