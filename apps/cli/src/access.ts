@@ -36,6 +36,8 @@ export function withClientAccessOptions(command: Command): Command {
 
 // No option takes the token itself, because every user of a machine can read its command lines.
 function withSharedOptions(command: Command): Command {
+  // A command that can lead a cluster and can ask a server needs these only once.
+  if (command.options.some(({ long }) => long === '--token-file')) return command;
   return command
     .option('--token-file <file>', 'a file that holds the secret token (default: $NOISY_TOKEN)')
     .option('--insecure', 'go beyond loopback without TLS and a token');

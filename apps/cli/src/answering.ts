@@ -1,13 +1,7 @@
 import { lineError, type Outcome } from '@noisy-channel/core';
 import { readLineBatches, type TextSource } from '@noisy-channel/corpus';
-import {
-  answerLocally,
-  type LocalOptions,
-  type Request,
-  type Response,
-  type UnaryMethod,
-} from '@noisy-channel/decoder';
-import type { Command } from 'commander';
+import type { LocalOptions, Request, Response, UnaryMethod } from '@noisy-channel/decoder';
+import { Option, type Command } from 'commander';
 import { clientAccess, withClientAccessOptions, type ClientAccessFlags } from './access.js';
 import { print } from './io.js';
 
@@ -15,12 +9,11 @@ export interface ServerFlags extends ClientAccessFlags {
   server?: string;
 }
 
-export function withServerOption(command: Command): Command {
+/** @param localOnly The options that a server has no field for. */
+export function withServerOption(command: Command, ...localOnly: readonly string[]): Command {
+  const help = 'ask `noisy serve` at HOST:PORT, for the model of this name';
   return withClientAccessOptions(
-    command.option(
-      '--server <address>',
-      'ask `noisy serve` at HOST:PORT, for the model of this name',
-    ),
+    command.addOption(new Option('--server <address>', help).conflicts([...localOnly])),
   );
 }
 
@@ -38,11 +31,21 @@ export async function* answer<M extends UnaryMethod>(
   flags: ServerFlags,
 ): AsyncGenerator<Outcome<Response<M>>[]> {
   if (flags.server === undefined) {
+    const { answerLocally } = await import('@noisy-channel/decoder');
     yield* answerLocally(model, method, groups, local);
   } else {
-    const { answerRemotely } = await import('@noisy-channel/decoder/answer-remotely');
-    yield* answerRemotely(flags.server, method, groups, clientAccess(flags));
+    yield* askServer(flags.server, method, groups, flags);
   }
+}
+
+export async function* askServer<M extends UnaryMethod>(
+  address: string,
+  method: M,
+  groups: AsyncIterable<Request<M>[]>,
+  flags: ClientAccessFlags,
+): AsyncGenerator<Outcome<Response<M>>[]> {
+  const { answerRemotely } = await import('@noisy-channel/decoder/answer-remotely');
+  yield* answerRemotely(address, method, groups, clientAccess(flags));
 }
 
 /** One request for each line of a text. */

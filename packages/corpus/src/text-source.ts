@@ -29,8 +29,9 @@ export function toSource(input: TextInput): TextSource {
 async function* readInto(buffer: Buffer, path: string): AsyncGenerator<Uint8Array> {
   const file = openSync(path, 'r');
   try {
-    for (let length; (length = readSync(file, buffer)) > 0; await setImmediate()) {
+    for (let length; (length = readSync(file, buffer)) > 0;) {
       yield buffer.subarray(0, length);
+      await setImmediate();
     }
   } finally {
     closeSync(file);

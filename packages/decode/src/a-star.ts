@@ -68,8 +68,9 @@ export function aStar(space: SearchSpace, options: AStarOptions = {}): AStarResu
     }
     // Doubling the work between looks at the lattice keeps their total cost linear.
     const arcCount = 2 * agenda.arcCount;
+    const hasMore = (): boolean => !agenda.isExhausted && agenda.arcCount < arcCount;
     do agenda.expandBest();
-    while (!agenda.isExhausted && agenda.arcCount < arcCount && mayGoOn());
+    while (hasMore() && mayGoOn());
   }
 }
 

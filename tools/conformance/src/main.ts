@@ -7,3 +7,6 @@ import './search.js';
 import './constraints.js';
 import './docs/examples.js';
 import './docs/links.js';
+import './server/commands.js';
+import './server/page.js';
+import './packages.js';

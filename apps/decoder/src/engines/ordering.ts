@@ -4,7 +4,6 @@ import {
   parseBag,
   toPhrase,
   type OrderModel,
-  type OrderOptions,
 } from '@noisy-channel/order';
 import type { ModelPart } from '@noisy-channel/schema';
 import type { Engine } from '../methods.js';
@@ -20,7 +19,7 @@ export function orderingEngine(model: OrderModel): Required<Pick<Engine, 'Order'
     Order(request, shouldStop) {
       const { text, phrases, tagged } = request;
       const fixed = phrases.map((phrase) => parseBag(phrase, { tagged }).flatMap(toPhrase));
-      const options = { ...searchOptions<OrderOptions>(request), shouldStop };
+      const options = { ...searchOptions(request), shouldStop };
       const orderings = orderer.order([...parseBag(text, request), ...fixed], options);
       return {
         orderings: orderings.map(({ words, score, features, optimal, supertags = [] }) => ({

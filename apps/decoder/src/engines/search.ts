@@ -7,12 +7,12 @@ interface SearchFields {
 }
 
 /** A request's search fields as a library's options, which check them. An empty one is left out. */
-export function searchOptions<Options>({ search, nbest, beam }: SearchFields): Options {
+export function searchOptions({ search, nbest, beam }: SearchFields): object {
   return {
     search: search.trim().toLowerCase() || undefined,
     nbest: nbest || undefined,
     beam: beam || undefined,
-  } as Options;
+  };
 }
 
 export function toFeatures(features: Record<string, number | number[]>): Feature[] {

@@ -26,7 +26,7 @@ export function prepare(root: ModelPart): RecognizerData {
 function optionsOf(request: Parameters<typeof searchOptions>[0]): SearchOptions {
   if (request.beam > MAX_BEAM)
     throw new NoisyError('limit', `the beam must be at most ${MAX_BEAM}.`);
-  return searchOptions<SearchOptions>(request);
+  return searchOptions(request);
 }
 
 function toResponse({ alternatives, optimal }: Recognition): RecognizeResponse {

@@ -1,9 +1,4 @@
-import {
-  Glossary,
-  TextTranslator,
-  TranslationSystem,
-  type SearchOptions,
-} from '@noisy-channel/phrase';
+import { Glossary, TextTranslator, TranslationSystem } from '@noisy-channel/phrase';
 import type { ModelPart } from '@noisy-channel/schema';
 import type { Engine } from '../methods.js';
 import { searchOptions, toFeatures } from './search.js';
@@ -13,7 +8,7 @@ export function createEngine(root: ModelPart): Engine {
   return {
     Translate(request, shouldStop) {
       const { sourceWords, translations } = translator.translate(request.text, {
-        ...searchOptions<SearchOptions>(request),
+        ...searchOptions(request),
         glossary: request.glossary.length > 0 ? new Glossary(request.glossary) : undefined,
         shouldStop,
       });

@@ -110,7 +110,7 @@ function messagesOf<In>(call: ServerDuplexStream<In, unknown>): AsyncIterable<In
 async function* groupsOf<In>(call: ServerDuplexStream<In, unknown>): AsyncGenerator<In[]> {
   for await (const first of messagesOf(call)) {
     const group: In[] = [first];
-    while (group.length < MAX_BATCH && call.readableLength > 0) group.push(call.read() as In);
+    while (group.length < MAX_BATCH && call.readableLength > 0) group.push(call.read());
     yield group;
   }
 }

@@ -48,7 +48,10 @@ export function appendPairs({ source, target }: ParallelCorpus, batch: PairBatch
 
 /** Streams a parallel text. A blank line of a single file is a pair with two empty sides. */
 export async function* readPairBatches(input: PairInput): AsyncGenerator<PairBatch> {
-  if (input.length === 2) return yield* readInStep(input);
+  if (input.length === 2) {
+    yield* readInStep(input);
+    return;
+  }
   const { name } = toSource(input[0]);
   let line = 0;
   for await (const lines of readLineBatches(input[0])) {

@@ -36,10 +36,9 @@ export class Searches {
   constructor(private readonly features: readonly Feature[]) {
     this.beamSearch = new BeamSearch(features);
     this.ngrams = features.filter(({ scorer }) => scorer instanceof NGramScorer);
-    this.coarse = this.ngrams.map((feature) => ({
-      ...feature,
-      scorer: (feature.scorer as NGramScorer).shortened(COARSE_CONTEXT),
-    }));
+    this.coarse = features.flatMap(({ scorer, ...feature }) =>
+      scorer instanceof NGramScorer ? { ...feature, scorer: scorer.shortened(COARSE_CONTEXT) } : [],
+    );
     this.coarseSearch = new BeamSearch(this.coarse);
   }
 

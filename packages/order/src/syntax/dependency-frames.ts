@@ -1,5 +1,5 @@
 import { ROOT, type ConlluWord } from '@noisy-channel/corpus';
-import { SENTENCE, tree, type Frame, type Step } from './supertag.js';
+import { SENTENCE, tree, type Frame, type Step, type Tree } from './supertag.js';
 
 /**
  * The Universal Dependencies relations that count as arguments; all others are modifiers. More of
@@ -40,7 +40,7 @@ function toFrame(role: string, side: string, left: string[], right: string[]): F
   const steps = left.map((argument): Step => ({ action: 'take', argument }));
   if (role !== MODIFIER) steps.push({ action: side === '>' ? 'offer' : 'fill', argument: role });
   for (const argument of right.toReversed()) steps.push({ action: 'want', argument });
-  const chain = (label: string, names: string[]) =>
+  const chain = (label: string, names: string[]): Tree =>
     names
       .slice(0, MOST_COMPARED)
       .reduceRight((rest, name) => tree(label, name, rest), tree(label, 'none'));

@@ -60,7 +60,8 @@ export class PairScorer {
     this.targetViews = prefixesOf(pair.target);
     this.linkViews = prefixesOf(pair.links);
     const { scores, reordering, counts } = this;
-    this.entry = { ...pair, scores, reordering, counts };
+    const { source, target, links } = pair;
+    this.entry = { source, target, links, scores, reordering, counts };
   }
 
   /** The entry for the pair as it now stands, valid until the next call. */

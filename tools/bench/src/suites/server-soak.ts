@@ -88,7 +88,8 @@ class MixedLoad {
   async offer(rate: number, seconds: number): Promise<number[]> {
     const times: number[] = [];
     const calls: Promise<void>[] = [];
-    for (const started = performance.now(); calls.length < rate * seconds; await sleep(2)) {
+    for (const started = performance.now(); calls.length < rate * seconds;) {
+      await sleep(2);
       while (calls.length < (rate * (performance.now() - started)) / 1000)
         calls.push(this.sendOne(times));
     }

@@ -8,8 +8,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const PATIENCE_MS = 300_000;
 
 export async function until(condition: () => boolean, what: () => string): Promise<void> {
-  for (const deadline = Date.now() + PATIENCE_MS; !condition(); await sleep(20)) {
+  for (const deadline = Date.now() + PATIENCE_MS; !condition();) {
     assert.ok(Date.now() < deadline, `gave up waiting for ${what()}`);
+    await sleep(20);
   }
 }
 

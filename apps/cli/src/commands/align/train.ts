@@ -14,16 +14,19 @@ import {
   type AlignerOptions,
   type Alignment,
   type ApplyOptions,
+  type Link,
   type PairInput,
   type Symmetrization,
 } from '@noisy-channel/align';
 import { checkWritable, NoisyError } from '@noisy-channel/core';
 import type { Links, ParallelCorpus } from '@noisy-channel/corpus';
 import type { Command } from 'commander';
+import { withServerOption, type ServerFlags } from '../../answering.js';
 import { withExample } from '../../help.js';
 import { print, textInput } from '../../io.js';
 import { choiceOption, decimal, integer, jsonOption } from '../../options.js';
 import { withRunner, withTrainingOptions, type TrainingFlags } from '../../training.js';
+import { alignOnServer, LOCAL_ONLY } from './remote.js';
 import {
   pairInput,
   textOptions,
@@ -67,13 +70,18 @@ export function defineApply(command: Command): void {
     .argument('<model>', 'from align train')
     .option('--adapt', 'learn from the new text too')
     .option('-o, --output <model>', 'save the adapted aligner');
-  withAligningOptions(command).action(
+  withServerOption(withAligningOptions(command), ...LOCAL_ONLY).action(
     (
       path: string,
       source: string,
       target: string | undefined,
-      flags: Flags & { adapt?: boolean },
+      flags: Flags & ServerFlags & { adapt?: boolean },
     ) => {
+      const input = pairInput(source, target);
+      if (flags.server !== undefined)
+        return alignOnServer(flags.server, path, input, flags, ({ links }) =>
+          formatPair(links, flags),
+        );
       if (flags.output !== undefined && !flags.adapt) {
         throw new NoisyError(
           'bad-option',
@@ -81,7 +89,7 @@ export function defineApply(command: Command): void {
         );
       }
       const aligner = loadAligner(path);
-      return align(pairInput(source, target), flags, (corpus, options) =>
+      return align(input, flags, (corpus, options) =>
         applyAligner(aligner, corpus, { ...options, adapt: flags.adapt }),
       );
     },
@@ -128,16 +136,20 @@ async function align(
   });
 }
 
-function withConfidence(all: Links, { json }: Flags): string {
-  const lines = Array.from({ length: all.offsets.length - 1 }, (_, pair) => {
-    const links = linksOfPair(all, pair).map((link) => ({
-      ...link,
-      confidence: Number(link.confidence?.toFixed(3)),
-    }));
-    if (json) return JSON.stringify({ links });
-    return links
-      .map(({ source, target, confidence }) => `${source}-${target}:${confidence}`)
-      .join(' ');
-  });
+function withConfidence(all: Links, flags: Flags): string {
+  const lines = Array.from({ length: all.offsets.length - 1 }, (_, pair) =>
+    formatPair(linksOfPair(all, pair), flags),
+  );
   return `${lines.join('\n')}\n`;
+}
+
+function formatPair(exact: Link[], flags: Flags): string {
+  const links = exact.map((link) => ({ ...link, confidence: Number(link.confidence?.toFixed(3)) }));
+  if (flags.json) return JSON.stringify({ links });
+  return links
+    .map(
+      ({ source, target, confidence }) =>
+        `${source}-${target}${flags.confidence ? `:${confidence}` : ''}`,
+    )
+    .join(' ');
 }

@@ -7,6 +7,13 @@ import {
   type SampleOptions,
 } from '@noisy-channel/lm';
 import type { Command } from 'commander';
+import {
+  askServer,
+  printLines,
+  requestsFor,
+  withServerOption,
+  type ServerFlags,
+} from '../../answering.js';
 import { withExample } from '../../help.js';
 import { print, textInput } from '../../io.js';
 import { integer } from '../../options.js';
@@ -23,26 +30,48 @@ export function definePredict(command: Command): void {
     )
     .argument('<model>', MODEL_HELP)
     .argument('[text]', 'tokenised text; standard input by default')
-    .option('-k, --top <count>', 'how many words to list', integer(1), 10)
-    .action(
-      async (path: string, text: string | undefined, flags: { top: number; json?: boolean }) => {
-        const predictor = new Predictor(await loadModel(path));
-        for await (const lines of readLineBatches(textInput(text))) {
-          for (const line of lines)
-            await print(formatPredictions(predictor.predict(line, flags.top), flags.json));
-        }
-      },
+    .option('-k, --top <count>', 'how many words to list', integer(1), 10);
+  withServerOption(command).action(predict);
+}
+
+interface PredictFlags extends ServerFlags {
+  top: number;
+  json?: boolean;
+}
+
+async function predict(
+  model: string,
+  path: string | undefined,
+  flags: PredictFlags,
+): Promise<void> {
+  const input = textInput(path);
+  if (flags.server !== undefined) {
+    const requests = requestsFor(input, (text) => ({ model, text, count: flags.top }));
+    const answers = askServer(flags.server, 'Predict', requests, flags);
+    return printLines(input, answers, ({ predictions }) =>
+      formatPredictions(
+        predictions.map(({ word, score }) => ({ word, logProbability: score })),
+        flags.json,
+      ),
     );
+  }
+  const predictor = new Predictor(await loadModel(model));
+  for await (const lines of readLineBatches(input)) {
+    for (const line of lines)
+      await print(`${formatPredictions(predictor.predict(line, flags.top), flags.json)}\n`);
+  }
 }
 
 function formatPredictions(best: Prediction[], json: boolean | undefined): string {
   if (!json)
-    return `${best.map(({ word, logProbability }) => `${word} ${logProbability.toFixed(6)}`).join('\t')}\n`;
+    return best
+      .map(({ word, logProbability }) => `${word} ${logProbability.toFixed(6)}`)
+      .join('\t');
   const predictions = best.map(({ word, logProbability }) => ({
     word,
     logProbability: rounded(logProbability),
   }));
-  return `${JSON.stringify({ predictions })}\n`;
+  return JSON.stringify({ predictions });
 }
 
 interface SampleFlags extends SampleOptions {

@@ -2,6 +2,7 @@
 // ships as a few bundles of its own code. `tsc` checks the types and writes the declarations.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
+import { build } from 'rolldown';
 
 /** Scripts that are started by their path, and so are not among a package's exports. */
 const STARTED = {
@@ -54,6 +55,6 @@ function bundlesOf(root) {
   };
 }
 
-export default ['packages', 'apps'].flatMap((group) =>
-  readdirSync(group).map((name) => bundlesOf(`${group}/${name}`)),
-);
+for (const group of ['packages', 'apps']) {
+  for (const name of readdirSync(group)) await build(bundlesOf(`${group}/${name}`));
+}
