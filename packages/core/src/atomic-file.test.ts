@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { checkWritable, writeAtomically } from './index.js';
+import { checkWritable, writeAtomically, writeTogether } from './index.js';
 
 let folder: string;
 beforeEach(() => (folder = fs.mkdtempSync(join(tmpdir(), 'noisy-'))));
@@ -17,6 +17,25 @@ test('a failure leaves the old file and nothing else', async () => {
   await expect(writeAtomically(path, failing())).rejects.toThrow('midway');
   expect(fs.readFileSync(path, 'utf8')).toBe('old');
   expect(fs.readdirSync(folder)).toEqual(['model']);
+});
+
+test('files that belong together are all replaced, or none', async () => {
+  function* failing() {
+    yield 'new';
+    throw new Error('midway');
+  }
+  const [first, second] = [join(folder, 'first'), join(folder, 'second')];
+  fs.writeFileSync(first, 'old');
+  await expect(
+    writeTogether([
+      [first, ['new']],
+      [second, failing()],
+    ]),
+  ).rejects.toThrow('midway');
+  const made = join(folder, 'made');
+  await expect(writeTogether([[join(made, 'file'), failing()]], made)).rejects.toThrow('midway');
+  expect(fs.readFileSync(first, 'utf8')).toBe('old');
+  expect(fs.readdirSync(folder)).toEqual(['first']);
 });
 
 test('replacing a file keeps its permissions and the links to it', async () => {

@@ -18,34 +18,57 @@ export function checkWritable(path: string): void {
 }
 
 /** Writes beside `path` and renames into place: a failure or a Ctrl-C leaves the old file as it was. */
-export async function writeAtomically(path: string, chunks: Chunks): Promise<void> {
-  try {
-    const existing = fs.statSync(path, { throwIfNoEntry: false });
-    // Renaming would put a plain file in the place of a device or a pipe.
-    if (existing?.isFile() === false) await fs.promises.writeFile(path, chunks);
-    else await replace(existing ? fs.realpathSync(path) : path, chunks, existing?.mode);
-  } catch (error) {
-    throw fileError('write', path, error);
-  }
+export function writeAtomically(path: string, chunks: Chunks): Promise<void> {
+  return writeTogether([[path, chunks]]);
 }
 
-async function replace(path: string, chunks: Chunks, mode: number | undefined): Promise<void> {
-  const partial = join(dirname(path), `.noisy-${randomUUID()}.partial`);
+/**
+ * `writeAtomically` for files that belong together: none is replaced until all are complete.
+ * @param folder Is made if it is missing, and then removed again by a failure.
+ */
+export async function writeTogether(
+  files: Iterable<[path: string, chunks: Chunks]>,
+  folder?: string,
+): Promise<void> {
+  const renames: [partial: string, destination: string][] = [];
+  let madeFolder: string | undefined;
   const discard = (): void => {
-    fs.rmSync(partial, { force: true });
+    for (const [partial] of renames) fs.rmSync(partial, { force: true });
+    if (madeFolder !== undefined && fs.readdirSync(madeFolder).length === 0)
+      fs.rmdirSync(madeFolder);
   };
   const stopWatching = onExit(discard);
+  let path = folder ?? '';
   try {
-    const file = await fs.promises.open(partial, 'wx', mode);
-    try {
-      await fs.promises.writeFile(file, chunks);
-      await file.sync();
-    } finally {
-      await file.close();
+    if (folder !== undefined) madeFolder = fs.mkdirSync(folder, { recursive: true });
+    for (const [next, chunks] of files) {
+      const existing = fs.statSync((path = next), { throwIfNoEntry: false });
+      // Renaming would put a plain file in the place of a device or a pipe.
+      if (existing?.isFile() === false) {
+        await fs.promises.writeFile(path, chunks);
+        continue;
+      }
+      const destination = existing ? fs.realpathSync(path) : path;
+      const partial = join(dirname(destination), `.noisy-${randomUUID()}.partial`);
+      renames.push([partial, destination]);
+      await writeNew(partial, chunks, existing?.mode);
     }
-    await fs.promises.rename(partial, path);
+    for (const [partial, destination] of renames) fs.renameSync(partial, destination);
+    madeFolder = undefined;
+  } catch (error) {
+    throw fileError('write', path, error);
   } finally {
     discard();
     stopWatching();
+  }
+}
+
+async function writeNew(path: string, chunks: Chunks, mode: number | undefined): Promise<void> {
+  const file = await fs.promises.open(path, 'wx', mode);
+  try {
+    await fs.promises.writeFile(file, chunks);
+    await file.sync();
+  } finally {
+    await file.close();
   }
 }

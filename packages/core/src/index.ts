@@ -1,4 +1,4 @@
-export { checkWritable, writeAtomically, type Chunks } from './atomic-file.js';
+export { checkWritable, writeAtomically, writeTogether, type Chunks } from './atomic-file.js';
 export { collectGarbage } from './collect-garbage.js';
 export {
   fileError,

@@ -36,7 +36,7 @@ export {
 export { cutShards, shardCorpus, shardParallelCorpus, type ShardSize } from './shards.js';
 export { fromLines, toSource, type TextInput, type TextSource } from './text-source.js';
 export { HASH_START, hashByte, NO_WORD, Vocabulary } from './vocabulary.js';
-export { writeText } from './write-text.js';
+export { writeText, writeTexts } from './write-text.js';
 export { selectPairs } from './select-pairs.js';
 export {
   DEFAULT_PAIR_LIMITS,

@@ -90,11 +90,16 @@ void test("decoding Moses' model", async (context) => {
       };
       const ours = translator
         .translate(input[theirs.sentence].split(' '), { allows, nbest: 5 })
-        .map((translation) => ({ ...translation, text: translation.words.join(' ') }))
-        .map((translation) =>
-          formatMosesNbest(0, translation, { segmentation: true, alignment: true }),
-        )
-        .map(parseNbest)
+        .map((translation) => {
+          const text = translation.words.join(' ');
+          const line = formatMosesNbest(
+            0,
+            { ...translation, text },
+            { segmentation: true, alignment: true },
+          );
+          // Two printed totals may round apart.
+          return { ...parseNbest(line), score: translation.score };
+        })
         .find(({ segmentation }) => segmentation === theirs.segmentation);
       assert.ok(ours, `no derivation of "${theirs.text}"`);
       assert.deepEqual([ours.text, ours.alignment], [theirs.text, theirs.alignment]);

@@ -10,7 +10,7 @@ import { DecoderClient } from '@noisy-channel/rpc';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { sample, servedModels } from './models.js';
 
-const TOKEN = 'a token for the page';
+const TOKEN = 'a-token-for-the-page';
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 function launchChromium(): Promise<Browser> {

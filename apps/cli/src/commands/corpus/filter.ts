@@ -9,7 +9,7 @@ import {
   type Verdict,
 } from '@noisy-channel/align';
 import { checkWritable, NoisyError } from '@noisy-channel/core';
-import { writeText } from '@noisy-channel/corpus';
+import { writeTexts } from '@noisy-channel/corpus';
 import { extractMarkup } from '@noisy-channel/corpus/raw';
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
@@ -68,7 +68,7 @@ async function filter(source: string, target: string | undefined, flags: Flags):
       tokenize,
       runner,
     });
-    for (const [path, format] of outputs) await writeText(path, linesOf(filtered, format));
+    await writeTexts(outputs.map(([path, format]) => [path, linesOf(filtered, format)]));
     const counts = Object.fromEntries(['kept', ...REASONS].map((name) => [name, 0]));
     for (const batch of filtered.verdicts())
       for (const { reason = 'kept' } of batch) counts[reason]++;
