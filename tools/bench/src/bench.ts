@@ -34,6 +34,14 @@ export class Bench {
     return readFileSync(this.path(name), 'utf8');
   }
 
+  lines(name?: string): string[] {
+    return this.read(name).split('\n').slice(0, -1);
+  }
+
+  writeLines(name: string, lines: readonly string[]): string {
+    return this.write(name, lines.map((line) => `${line}\n`).join(''));
+  }
+
   write(name: string, content: string | Uint8Array): string {
     writeFileSync(this.path(name), content);
     return this.path(name);

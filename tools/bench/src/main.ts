@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { Bench, type Suite } from './bench.js';
+import { alignment } from './suites/alignment.js';
 import { lm } from './suites/lm.js';
 import { search } from './suites/search.js';
 import { cluster } from './suites/cluster.js';
@@ -10,15 +11,7 @@ import { ordering } from './suites/ordering.js';
 import { server } from './suites/server.js';
 import { translation } from './suites/translation.js';
 
-// prettier-ignore
-const SUITES: Suite[] = [
-  lm,
-  search,
-  cluster,
-  ordering,
-  server,
-  translation,
-];
+const SUITES: Suite[] = [lm, alignment, search, cluster, ordering, server, translation];
 
 const benchmarks = SUITES.flatMap((suite) => Object.entries(suite));
 

@@ -43,10 +43,6 @@ const METHODS = [
   ['supertags'],
 ];
 
-function linesOf(bench: Bench, file: string = 'output'): string[] {
-  return bench.read(file).split('\n').slice(0, -1);
-}
-
 /** The BLEU of an output, and its gain over a baseline with the 95% interval and the p-value. */
 function compare(references: string[], output: string[], baseline: string[]): string[] {
   const [ours, theirs] = [output, baseline].map((lines) =>
@@ -78,11 +74,11 @@ class Task {
 
   order(model: string): string[] {
     noisy(this.bench, 'order', 'run', model, this.file('bags'));
-    return linesOf(this.bench);
+    return this.bench.lines();
   }
 
   compare(output: string[], baseline: string[]): string[] {
-    return compare(linesOf(this.bench, this.file('test')), output, baseline);
+    return compare(this.bench.lines(this.file('test')), output, baseline);
   }
 
   /** Orders with some components of trained models, weighted afresh, as `--method` would. */
@@ -91,7 +87,7 @@ class Task {
     const components = loaded
       .flatMap((model) => model.components)
       .filter(({ name }) => names.some((start) => name.startsWith(start)));
-    const dev = linesOf(this.bench, this.file('dev')).map((line) => line.split(' '));
+    const dev = this.bench.lines(this.file('dev')).map((line) => line.split(' '));
     const model = await tuneOrderModel({ ...loaded[0], components }, dev);
     await saveOrderModel(this.bench.path('chosen'), { model, options: {}, inputs: {} });
     return this.order('chosen');
@@ -103,7 +99,7 @@ class Task {
     const training = this.train(method, '--method', method);
     bench.write('copies', bench.read(this.file('bags')).repeat(copies));
     const ordering = noisy(bench, 'order', 'run', method, 'copies');
-    const rate = linesOf(bench).length / ordering.cpuSeconds;
+    const rate = bench.lines().length / ordering.cpuSeconds;
     const figures = [training.cpuSeconds, training.peakBytes / 1e6, rate, ordering.peakBytes / 1e6];
     return [method, ...figures.map((figure) => figure.toFixed(0))];
   }
@@ -164,10 +160,10 @@ export const ordering: Suite = {
       return ['val', 'test2016'].map((part) => {
         const [source, target] = pair(part);
         const costs = [training, noisy(bench, 'mt', 'translate', 'system', source)];
-        const output = linesOf(bench);
+        const output = bench.lines();
         const baseline = baselines.get(part) ?? output;
         baselines.set(part, baseline);
-        const quality = compare(linesOf(bench, target), output, baseline);
+        const quality = compare(bench.lines(target), output, baseline);
         const times = costs.map(({ cpuSeconds }) => cpuSeconds.toFixed(1));
         return [options.at(0) ?? 'defaults', part, ...quality, ...times];
       });

@@ -2,7 +2,7 @@ import { loadSystem, Translator } from '@noisy-channel/phrase';
 import type { Suite } from '../bench.js';
 import { answers, translateCommand } from './search/contenders.js';
 import { frontier } from './search/frontier.js';
-import { linesOf, makeModel, SYSTEM, writeLines } from './search/shared-model.js';
+import { makeModel, SYSTEM } from './search/shared-model.js';
 
 const HANSARDS = { trainingPairs: 20_000, testLines: 500 };
 
@@ -14,14 +14,14 @@ export const search: Suite = {
 
   'search/hansards'(bench) {
     const [french, english] = ['fr', 'en'].map((side) =>
-      linesOf(bench, bench.data(`hansards/train.${side}`)),
+      bench.lines(bench.data(`hansards/train.${side}`)),
     );
     const { trainingPairs, testLines } = HANSARDS;
-    const source = writeLines(bench, 'train.fr', french.slice(0, trainingPairs));
-    makeModel(bench, source, writeLines(bench, 'train.en', english.slice(0, trainingPairs)));
+    const source = bench.writeLines('train.fr', french.slice(0, trainingPairs));
+    makeModel(bench, source, bench.writeLines('train.en', english.slice(0, trainingPairs)));
     // Moses would need these characters escaped.
     const held = french.filter((line) => !/[|<>[\]]/.test(line)).slice(-testLines);
-    const input = writeLines(bench, 'test.fr', held);
+    const input = bench.writeLines('test.fr', held);
     frontier(bench, 'Hansards fr-en', 'search-hansards.svg', input);
   },
 

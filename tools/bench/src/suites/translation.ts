@@ -26,7 +26,7 @@ class Task {
   ) {
     this.stem = bench.path('train');
     for (const language of [source, target]) {
-      const lines = linesOf(this.bench, this.file('train', language)).slice(0, setting.pairs);
+      const lines = this.bench.lines(this.file('train', language)).slice(0, setting.pairs);
       bench.write(`train.${language}`, `${lines.join('\n')}\n`);
     }
   }
@@ -54,8 +54,8 @@ class Task {
     const metric = bleu({ tokenize: this.setting.raw ? '13a' : 'none' });
     return corpusScore(
       metric,
-      linesOf(this.bench, 'output'),
-      linesOf(this.bench, this.file(part, this.target)),
+      this.bench.lines('output'),
+      this.bench.lines(this.file(part, this.target)),
     ).toFixed(2);
   }
 
@@ -71,10 +71,6 @@ class Task {
   private rows(name: string, ...costs: Cost[]): Row[] {
     return costs.map((cost) => ({ name, quality: `BLEU ${this.bleu('test2016')}`, cost }));
   }
-}
-
-function linesOf(bench: Bench, file: string): string[] {
-  return bench.read(file).split('\n').slice(0, -1);
 }
 
 function mt(bench: Bench, ...args: string[]): Cost {
@@ -196,13 +192,13 @@ export const translation: Suite = {
       command: ['moses2', '-f', 'moses.ini', ...search, '-n-best-list', 'nbest', '1'],
       stdin: input,
     });
-    const theirs = linesOf(bench, 'nbest').map((line) =>
-      line.split('|||').map((field) => field.trim()),
-    );
+    const theirs = bench
+      .lines('nbest')
+      .map((line) => line.split('|||').map((field) => field.trim()));
     mt(bench, 'translate', SYSTEM, input, '--json', '--beam', '1000');
-    const ours = linesOf(bench, 'output').map(
-      (line) => JSON.parse(line) as { text: string; score: number },
-    );
+    const ours = bench
+      .lines('output')
+      .map((line) => JSON.parse(line) as { text: string; score: number });
     const same = ours.map(({ text }, at) => text === theirs[at][1]);
     const leads = ours.map(({ score }, at) => score - Number(theirs[at][3]));
     const figures = [
@@ -230,7 +226,7 @@ export const translation: Suite = {
     );
     const [source, reference] = files('hansards', 'test');
     const translating = mt(bench, 'translate', SYSTEM, source);
-    const [output, references] = ['output', reference].map((file) => linesOf(bench, file));
+    const [output, references] = ['output', reference].map((file) => bench.lines(file));
     const quality = `BLEU ${corpusScore(bleu({ tokenize: 'none' }), output, references).toFixed(2)}`;
     bench.compare('All of Hansards, untuned', [
       { name: 'training', cost: training },

@@ -1,7 +1,7 @@
 import type { Search, Translation } from '@noisy-channel/phrase';
 import type { Bench } from '../../bench.js';
 import type { Step } from '../../measure.js';
-import { linesOf, MOSES_INI, SYSTEM } from './shared-model.js';
+import { MOSES_INI, SYSTEM } from './shared-model.js';
 
 /** One decoder at one setting. */
 export interface Contender {
@@ -18,7 +18,7 @@ export function translateCommand(bench: Bench, input: string, ...options: string
 
 /** What the last command printed, given `--json`. */
 export function answers(bench: Bench): Translation[] {
-  return linesOf(bench).map((line) => JSON.parse(line) as Translation);
+  return bench.lines().map((line) => JSON.parse(line) as Translation);
 }
 
 export function ours(bench: Bench, search: Search, beam: number): Contender {
@@ -45,7 +45,7 @@ export function moses2(bench: Bench, popLimit: number): Contender {
       bench.run({ command: [...command, '-n-best-list', 'nbest', '1'], stdin });
       // It lists two derivations when asked for one, the better first.
       const scores: number[] = [];
-      for (const fields of linesOf(bench, 'nbest').map((line) => line.split('|||'))) {
+      for (const fields of bench.lines('nbest').map((line) => line.split('|||'))) {
         scores[Number(fields[0])] ??= Number(fields[3]);
       }
       return scores;

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import type { Bench } from '../../bench.js';
 import { plot } from '../../plot.js';
 import { answers, moses2, ours, translateCommand, type Contender } from './contenders.js';
-import { linesOf, MOSES_INI, writeLines } from './shared-model.js';
+import { MOSES_INI } from './shared-model.js';
 
 const BEAMS = { 'coarse-to-fine': [40, 70, 100, 200, 400, 1000], beam: [100, 400, 1000] };
 const POP_LIMITS = [100, 400, 1000];
@@ -67,7 +67,7 @@ function isOurs({ series }: { series: string }): boolean {
 /** Also says how often A* beat every other contender, which would make `best` too low. */
 function measureAStar(bench: Bench, lines: string[], best: number[], loadSeconds: number): Result {
   const sample = <T>(all: T[]): T[] => all.filter((_, line) => line % A_STAR_STRIDE === 0);
-  const input = writeLines(bench, 'sample', sample(lines));
+  const input = bench.writeLines('sample', sample(lines));
   const { cpuSeconds } = bench.run(translateCommand(bench, input, '--search', 'astar', '--json'));
   const all = answers(bench);
   const scores = all.map(({ score }) => score);
@@ -123,7 +123,7 @@ export function frontier(bench: Bench, title: string, file: string, input: strin
   if (existsSync(bench.path(MOSES_INI))) {
     contenders.push(...POP_LIMITS.map((popLimit) => moses2(bench, popLimit)));
   }
-  const lines = linesOf(bench, input);
+  const lines = bench.lines(input);
   const words = wordsIn(lines);
   const [loads, seconds] = measure(bench, contenders, input);
   const scores = contenders.map((contender) => contender.scores(input));

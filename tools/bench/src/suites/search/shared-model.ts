@@ -4,14 +4,6 @@ import type { Bench } from '../../bench.js';
 export const SYSTEM = 'system.noisy';
 export const MOSES_INI = 'binary.ini';
 
-export function linesOf(bench: Bench, file?: string): string[] {
-  return bench.read(file).split('\n').slice(0, -1);
-}
-
-export function writeLines(bench: Bench, name: string, lines: readonly string[]): string {
-  return bench.write(name, lines.map((line) => `${line}\n`).join(''));
-}
-
 /** A model that both decoders can run: Moses' features, with the reference system's tuned weights. */
 export function makeModel(bench: Bench, source: string, target: string): void {
   const plain = ['--without', 'extra-scores,gap-orientation,word-guessing,class-lm'];
