@@ -6,6 +6,7 @@ export { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from './audio/resampler.js';
 export { readUtterances } from './data/read-utterances.js';
 export type { Utterance } from './data/utterance.js';
 export { FeatureStream, readFeatures } from './features/read-features.js';
+export { completeLexicon, pronounceVocabulary, type CompleteOptions } from './lexicon/complete.js';
 export { Lexicon, type Pronunciation } from './lexicon/lexicon.js';
 export { readLexicon } from './lexicon/read-lexicon.js';
 export type { Matrix } from './math/matrix.js';

@@ -4,6 +4,7 @@ import { keepTranscribed, reportMissingWords, type Transcribed } from '../data/t
 import { groupBySpeaker, type Utterance } from '../data/utterance.js';
 import { Mfcc } from '../features/mfcc.js';
 import { measureMoments } from '../features/moments.js';
+import { completeLexicon } from '../lexicon/complete.js';
 import { Pronouncer } from '../lexicon/pronouncer.js';
 import type { Matrix } from '../math/matrix.js';
 import { counted, listSome, type OnWarning } from '../messages.js';
@@ -105,9 +106,13 @@ export async function alignUtterances(
   utterances: readonly Utterance[],
   onWarning?: OnWarning,
 ): Promise<Alignment[]> {
-  const pronouncer = new Pronouncer(lexicon, acoustics.phones);
-  const transcribed = keepTranscribed(utterances, pronouncer, onWarning);
-  reportMissingWords(transcribed, pronouncer, onWarning);
+  const transcribed = keepTranscribed(utterances, lexicon, onWarning);
+  reportMissingWords(transcribed, new Pronouncer(lexicon, acoustics.phones), onWarning);
+  const said = transcribed.flatMap(({ words }) => words);
+  const pronouncer = new Pronouncer(
+    await completeLexicon(lexicon, said, { onWarning }),
+    acoustics.phones,
+  );
   const reader = new CepstraReader(new Mfcc(acoustics.pipeline.frontEnd));
   const done = new Map<Utterance, Alignment>();
   const align = (batches: Piece[][]): void => {

@@ -1,4 +1,5 @@
 import { NoisyError } from '@noisy-channel/core';
+import type { Lexicon } from '../lexicon/lexicon.js';
 import type { Pronouncer } from '../lexicon/pronouncer.js';
 import { counted, listSome, type OnWarning } from '../messages.js';
 import { compareText, type Utterance } from './utterance.js';
@@ -14,11 +15,11 @@ const MOST_LISTED = 100;
 /** The utterances that have a transcript, without the punctuation that the lexicon does not know. */
 export function keepTranscribed(
   utterances: readonly Utterance[],
-  { lexicon }: Pronouncer,
+  lexicon: Lexicon | undefined,
   onWarning?: OnWarning,
 ): Transcribed[] {
   const clean = (word: string): string =>
-    lexicon.find(word).length > 0 ? word : word.replace(OUTER_PUNCTUATION, '');
+    lexicon?.find(word).length ? word : word.replace(OUTER_PUNCTUATION, '');
   const isWord = (word: string): boolean => word !== '' && !SENTENCE_BOUND.test(word);
   const kept = utterances.flatMap(({ words, ...rest }) =>
     words ? [{ ...rest, words: words.map(clean).filter(isWord) }] : [],

@@ -89,6 +89,15 @@ export class Lexicon {
     );
   }
 
+  *[Symbol.iterator](): Generator<Pronunciation> {
+    const { firstPronunciation: first, logProbabilities } = this.arrays;
+    for (let id = 0; id < this.words.size; id++) {
+      const word = this.words.word(id);
+      for (let at = first[id]; at < first[id + 1]; at++)
+        yield { word, phones: this.phonesOf(at), probability: Math.exp(logProbabilities[at]) };
+    }
+  }
+
   /** The word as it is spelled or, failing that, its spellings in other letter cases. */
   find(word: string): readonly number[] {
     const id = this.words.idOf(word);
@@ -99,15 +108,19 @@ export class Lexicon {
 
   /** The number of each of a word's pronunciations, with its phones in any letter case as one text. */
   spell(word: number): [number, string][] {
-    const { firstPronunciation: first, firstPhone, phones } = this.arrays;
+    const first = this.arrays.firstPronunciation;
     return Array.from({ length: first[word + 1] - first[word] }, (_, index) => {
       const at = first[word] + index;
-      const names = Array.from(
-        phones.subarray(firstPhone[at], firstPhone[at + 1]),
-        (phone) => this.phoneNames[phone],
-      );
-      return [at, foldCase(names.join(' '))];
+      return [at, foldCase(this.phonesOf(at).join(' '))];
     });
+  }
+
+  private phonesOf(pronunciation: number): string[] {
+    const { firstPhone, phones } = this.arrays;
+    const names: string[] = [];
+    for (let at = firstPhone[pronunciation]; at < firstPhone[pronunciation + 1]; at++)
+      names.push(this.phoneNames[phones[at]]);
+    return names;
   }
 
   private foldAll(): Map<string, number[]> {

@@ -20,6 +20,7 @@ test.each<Partial<TrainOptions>>([
   { until: 'vq' },
   { until: 'mono', method: 'baum-welch' },
   { until: 'triphone', normalize: 'utterance' },
+  { until: 'triphone', lexicon: undefined },
 ])('%j learns a made-up language from a flat start', async (options) => {
   const unseen = makeCorpus(12, 2);
   const results = await collect(transcribe(prepareRecognizer(await train(options)), unseen));

@@ -4,7 +4,9 @@ import { checkSampleRate } from '../audio/resampler.js';
 import { keepTranscribed, reportMissingWords, type Transcribed } from '../data/transcripts.js';
 import { compareText, type Utterance } from '../data/utterance.js';
 import { defaultFrontEnd } from '../features/mfcc.js';
-import type { Lexicon } from '../lexicon/lexicon.js';
+import { completeLexicon, type CompleteOptions } from '../lexicon/complete.js';
+import { spellOut } from '../lexicon/letters.js';
+import { Lexicon } from '../lexicon/lexicon.js';
 import { Pronouncer } from '../lexicon/pronouncer.js';
 import { countUsage } from '../lexicon/usage.js';
 import { counted, listSome, type OnWarning } from '../messages.js';
@@ -21,7 +23,8 @@ import { TrainingSet } from './training-set.js';
 export const NORMALIZATIONS = ['speaker', 'utterance'] as const;
 
 export interface TrainOptions {
-  lexicon: Lexicon;
+  /** Without one, the words' letters stand for their phones. */
+  lexicon?: Lexicon;
   /** The last stage to try; `mmi` by default. Those after `triphone` must suit held-out speakers. */
   until?: Stage;
   /** `viterbi` by default. */
@@ -66,27 +69,33 @@ function phonesOf(lexicon: Lexicon): string[] {
   if (phones.length <= MAX_PHONES) return phones;
   throw new NoisyError(
     'limit',
-    `the lexicon has ${lexicon.phoneNames.length} different phones, and the limit is ${MAX_PHONES - SPECIAL_PHONES.length}. Check that it has spaces between its phones.`,
+    `there are ${lexicon.phoneNames.length} different phones or letters, and the limit is ${MAX_PHONES - SPECIAL_PHONES.length}. Give a lexicon of fewer phones, with spaces between them.`,
   );
 }
 
-function checkTranscripts(
+/** The given lexicon with guesses for the words that it lacks or, without one, the words' letters. */
+async function lexiconFor(
   utterances: readonly Transcribed[],
-  pronouncer: Pronouncer,
-  onWarning?: OnWarning,
-): void {
-  if (utterances.every(({ words }) => words.length === 0)) {
+  given: Lexicon | undefined,
+  options: CompleteOptions,
+): Promise<Lexicon> {
+  const said = [...new Set(utterances.flatMap(({ words }) => words))].sort(compareText);
+  const spelled = given ? [] : spellOut(said);
+  if ((given ? said : spelled).length === 0) {
     throw new NoisyError(
       'bad-input',
       'every transcript is empty. Write the words of each recording in it.',
     );
   }
-  if (reportMissingWords(utterances, pronouncer, onWarning) > MOST_MISSING_SHARE) {
+  if (!given) return Lexicon.of(spelled);
+  const pronouncer = new Pronouncer(given, phonesOf(given));
+  if (reportMissingWords(utterances, pronouncer, options.onWarning) > MOST_MISSING_SHARE) {
     throw new NoisyError(
       'bad-input',
       "the lexicon lacks nearly all the transcripts' words. Give a lexicon of their language.",
     );
   }
+  return completeLexicon(given, said, options);
 }
 
 function reportUnaligned(
@@ -109,7 +118,6 @@ export async function trainSpeechModel(
   options: TrainOptions,
 ): Promise<SpeechModel> {
   const {
-    lexicon,
     until = 'mmi',
     boost = DEFAULT_BOOST,
     method = 'viterbi',
@@ -124,10 +132,10 @@ export async function trainSpeechModel(
   checkChoice('the normalisation', normalize, NORMALIZATIONS);
   if (!(boost >= 0 && boost <= 1))
     throw new NoisyError('bad-option', 'the boost must be from 0 to 1.');
+  const transcribed = keepTranscribed(utterances, options.lexicon, onWarning);
+  const lexicon = await lexiconFor(transcribed, options.lexicon, { runner, onWarning });
   const phones = phonesOf(lexicon);
   const pronouncer = new Pronouncer(lexicon, phones);
-  const transcribed = keepTranscribed(utterances, pronouncer, onWarning);
-  checkTranscripts(transcribed, pronouncer, onWarning);
   const sampleRate = options.sampleRate ?? (await usualSampleRate(transcribed));
   checkSampleRate(sampleRate, 'the model');
   const frontEnd = defaultFrontEnd(sampleRate);

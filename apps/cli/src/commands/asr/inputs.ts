@@ -2,6 +2,7 @@ import {
   loadSpeechModel,
   MAX_SAMPLE_RATE,
   MIN_SAMPLE_RATE,
+  pronounceVocabulary,
   readLexicon,
   readUtterances,
   type AudioInput,
@@ -52,7 +53,7 @@ export function withModelOptions(command: Command): Command {
 export async function loadModel(path: string, flags: ModelFlags): Promise<SpeechModel> {
   const model = loadSpeechModel(path);
   const { lm, lexicon, lmWeight = model.lmWeight, wordPenalty = model.wordPenalty } = flags;
-  return {
+  const combined = {
     ...model,
     lmWeight,
     wordPenalty,
@@ -62,6 +63,9 @@ export async function loadModel(path: string, flags: ModelFlags): Promise<Speech
         ? model.languageModel
         : await loadLanguageModel(lm === '-' ? textInput(lm) : lm),
   };
+  return (lm ?? lexicon) === undefined
+    ? combined
+    : pronounceVocabulary(combined, { onWarning: warn });
 }
 
 /** The audio that an argument names; `-` is standard input. */

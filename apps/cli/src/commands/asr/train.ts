@@ -20,7 +20,7 @@ interface Flags
   extends
     TrainingFlags,
     Pick<TrainOptions, 'until' | 'method' | 'normalize' | 'sampleRate' | 'boost'> {
-  lexicon: string;
+  lexicon?: string;
   output: string;
 }
 
@@ -28,7 +28,7 @@ export function defineTrain(command: Command): void {
   withExample(command, 'noisy asr train data/train --lexicon lexicon.txt -o speech.noisy')
     .description('Train a recogniser from recordings and their transcripts.')
     .argument('<data...>', 'a Kaldi data folder, or a folder of recordings with a .txt beside each')
-    .addOption(lexiconOption("pronunciations, in CMUdict's or Kaldi's form").makeOptionMandatory())
+    .addOption(lexiconOption("pronunciations, in CMUdict's or Kaldi's form (default: the letters)"))
     .requiredOption('-o, --output <file>', 'where to write the model')
     .addOption(choiceOption('--until <stage>', 'the last stage to try', STAGES).default('mmi'))
     .option(
@@ -58,7 +58,8 @@ export function defineTrain(command: Command): void {
 async function train(data: string[], flags: Flags): Promise<void> {
   const { until, method, normalize, sampleRate, boost, output } = flags;
   checkWritable(output);
-  const lexicon = await readLexicon(textInput(flags.lexicon));
+  const lexicon =
+    flags.lexicon === undefined ? undefined : await readLexicon(textInput(flags.lexicon));
   const utterances = await utterancesOf(data, true);
   await withRunner(flags, async (runner, onStatus) => {
     const options = {
