@@ -9,9 +9,10 @@ import { search } from './suites/search.js';
 import { cluster } from './suites/cluster.js';
 import { ordering } from './suites/ordering.js';
 import { server } from './suites/server.js';
+import { speech } from './suites/speech.js';
 import { translation } from './suites/translation.js';
 
-const SUITES: Suite[] = [lm, alignment, search, cluster, ordering, server, translation];
+const SUITES: Suite[] = [lm, alignment, search, cluster, ordering, server, speech, translation];
 
 const benchmarks = SUITES.flatMap((suite) => Object.entries(suite));
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Bench } from '../bench.js';
-import type { Cost } from '../measure.js';
+import type { Bench } from '../../bench.js';
+import type { Cost } from '../../measure.js';
 
 function rowsOf(path: string): string[][] {
   const lines = readFileSync(path, 'utf8').trim().split('\n');
