@@ -1,3 +1,4 @@
+import { fuzz } from '@noisy-channel/core/testing/fuzz';
 import { alignmentScore, parseLinks } from './aer.js';
 
 const parse = (...lines: string[]) => lines.map((line, at) => parseLinks(line, 'gold', at + 1));
@@ -20,3 +21,11 @@ test('refuses what is not a link, and gold without sure links', () => {
   expect(() => parse('0-0', '1 2 3 S')).toThrow(/gold, line 2: "1" is not a link/);
   expect(() => alignmentScore(parse('0?0'), parse('0-0'))).toThrow(/no sure links/);
 });
+
+test('damaged links are refused, or have whole positions', () =>
+  fuzz('0-0 1?2 3p1 10-11:0.75', (bytes) => {
+    for (const { source, target } of parseLinks(String(bytes), 'links', 1))
+      expect(
+        [source, target].every((position) => Number.isInteger(position) && position >= 0),
+      ).toBe(true);
+  }));

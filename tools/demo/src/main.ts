@@ -35,8 +35,12 @@ async function translateHeldOut(system: string): Promise<string[]> {
     `Translating ${heldOut.length} held-out messages through gRPC at ${server.address}.\n`,
   );
   try {
-    const responses = await Promise.all(heldOut.map(([text]) => client.translate({ text })));
-    return responses.map(({ translations }) => translations[0].text);
+    const texts: string[] = [];
+    for await (const { translations } of client.translateStream(
+      heldOut.map(([text]) => ({ text })),
+    ))
+      texts.push(translations[0].text);
+    return texts;
   } finally {
     client.close();
     await server.stop();

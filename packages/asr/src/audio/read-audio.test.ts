@@ -1,4 +1,5 @@
 import { concatenate } from '@noisy-channel/core';
+import { fuzz } from '@noisy-channel/core/testing/fuzz';
 import { formatChunk, pcm16, riff, riffChunk, toWav } from '../testing/synthetic-speech.js';
 import { collect } from '../testing/tiny-models.js';
 import type { AudioInput } from './byte-reader.js';
@@ -115,3 +116,15 @@ describe.each([8000, 22050, 44100, 48000, 15999])('from %i Hz to 16,000', (rate)
     });
   }
 });
+
+test.each([
+  ['WAV', toWav(SAMPLES)],
+  [
+    'SPHERE',
+    sphere('channel_count -i 1\nsample_n_bytes -i 2\nsample_byte_format -s2 01', pcm16(SAMPLES)),
+  ],
+])('a damaged %s file is refused, or gives finite samples', (_, whole) =>
+  fuzz(whole, async (bytes) => {
+    expect((await read(bytes)).every(Number.isFinite)).toBe(true);
+  }),
+);

@@ -1,3 +1,4 @@
+import { fuzz } from '@noisy-channel/core/testing/fuzz';
 import fc from 'fast-check';
 import { compactLanguageModel } from '../compact/compact.js';
 import { arpaText } from '../files.js';
@@ -157,3 +158,10 @@ test.each([1, 4])('a model of order %i survives the trip through ARPA', async (o
   for (const line of zipfText(20, 2000, 2))
     expect(scoreSentence(back, line)).toBeCloseTo(scoreSentence(model, line), 5);
 });
+
+test('a damaged file is refused, or gives a model that scores every sentence', () =>
+  fuzz(CLEAN, async (bytes) => {
+    const model = await readArpa({ name: 'm.arpa', open: () => [bytes] });
+    for (const sentence of ['', 'a b', 'b a z a'])
+      expect(scoreSentence(model, sentence)).not.toBeNaN();
+  }));

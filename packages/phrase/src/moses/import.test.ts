@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { NoisyError } from '@noisy-channel/core';
+import { fuzz } from '@noisy-channel/core/testing/fuzz';
 import fc from 'fast-check';
 import { Translator } from '../search/translator.js';
 import { escapeWord, unescapeText } from './escaping.js';
@@ -181,3 +182,16 @@ test('escaping leaves nothing special and can be undone', () => {
     { numRuns: 2000 },
   );
 });
+
+test.each(['moses.ini', 'first', 'order'] as const)(
+  'a damaged %s is refused, or gives a system that translates',
+  async (name) => {
+    await load();
+    const read = async (bytes: Buffer) => {
+      writeFileSync(join(folder, name), bytes);
+      const { system } = await importMoses(join(folder, 'moses.ini'));
+      expect(Number.isFinite(new Translator(system).translate(['a', 'b'])[0].score)).toBe(true);
+    };
+    await fuzz(FILES[name], read, 150);
+  },
+);

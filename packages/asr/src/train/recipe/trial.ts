@@ -2,9 +2,9 @@ import type { Runner } from '@noisy-channel/core';
 import type { AcousticModel } from '../../model/acoustic-model.js';
 import { trainAdapted, trainDiscriminative } from '../refinements.js';
 import { trainProjected, trainTriphones, type Setting } from '../stages.js';
-import { Judge } from './judge.js';
-import { modelTranscripts, type Language, type Weights } from './language.js';
-import { chooseWeights } from './weights.js';
+import { Judge, type Guess } from './judge.js';
+import { modelTranscripts, USUAL_WEIGHTS, type Language, type Weights } from './language.js';
+import { confirmWeights, proposeWeights } from './weights.js';
 
 /** The stages that follow triphones, in order. Each is kept only if it does no harm. */
 export const REFINEMENTS = ['lda', 'sat', 'mmi'] as const;
@@ -111,10 +111,20 @@ export class Trial {
   private async chooseWeights(model: AcousticModel): Promise<Weights> {
     const { language, runner } = this.options;
     const languageModel = await modelTranscripts(this.setting.set, 3, runner);
-    return chooseWeights([
-      ...(await this.judge.guesses(model, NBEST)),
-      ...(await this.judge.guesses(model, NBEST, { ...language, languageModel })),
-    ]);
+    const languages = [language, { ...language, languageModel }];
+    const guesses = async (nbest: number, weights: Weights): Promise<Guess[][]> => {
+      const lists: Guess[][] = [];
+      for (const own of languages)
+        lists.push(...(await this.judge.guesses(model, nbest, { ...own, ...weights })));
+      return lists;
+    };
+    const errorsIn = (lists: Guess[][]): number =>
+      lists.reduce((sum, [best]) => sum + best.errors, 0);
+    const usual = await guesses(NBEST, USUAL_WEIGHTS);
+    return confirmWeights(
+      proposeWeights(usual),
+      async (weights) => errorsIn(await guesses(1, weights)) <= errorsIn(usual),
+    );
   }
 
   private async report(step: string, model: AcousticModel, isKept: boolean): Promise<boolean> {

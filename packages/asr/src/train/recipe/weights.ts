@@ -4,6 +4,8 @@ import { USUAL_WEIGHTS, type Weights } from './language.js';
 const LM_WEIGHTS = { least: 6, most: 24, step: 1, usualSpread: 5 };
 const PENALTIES = { least: -60, most: 60, step: 5, usualSpread: 25 };
 
+const MOST_TRIES = 3;
+
 function gridOf({ least, most, step }: typeof LM_WEIGHTS): number[] {
   return Array.from({ length: (most - least) / step + 1 }, (_, at) => least + at * step);
 }
@@ -17,15 +19,34 @@ function expectedErrors(guesses: readonly Guess[], { lmWeight, wordPenalty }: We
   const best = Math.max(...scores);
   let [mass, errors] = [0, 0];
   scores.forEach((score, at) => {
-    const weight = Math.exp((score - best) / USUAL_WEIGHTS.lmWeight);
+    const weight = Math.exp((score - best) / lmWeight);
     mass += weight;
     errors += weight * guesses[at].errors;
   });
   return errors / mass;
 }
 
+/**
+ * Lists know only the rivals of the weights that made them, and nothing of what other weights do to
+ * the beam. So their proposal is tried, and moves halfway back to the usual while it does harm.
+ */
+export async function confirmWeights(
+  proposal: Weights,
+  doesNoHarm: (weights: Weights) => Promise<boolean>,
+): Promise<Weights> {
+  let weights = proposal;
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    if (await doesNoHarm(weights)) return weights;
+    weights = {
+      lmWeight: (weights.lmWeight + USUAL_WEIGHTS.lmWeight) / 2,
+      wordPenalty: (weights.wordPenalty + USUAL_WEIGHTS.wordPenalty) / 2,
+    };
+  }
+  return USUAL_WEIGHTS;
+}
+
 /** The weights under which n-best lists have the fewest errors. To stray one spread from the usual costs one error. */
-export function chooseWeights(lists: readonly Guess[][]): Weights {
+export function proposeWeights(lists: readonly Guess[][]): Weights {
   const candidates = gridOf(LM_WEIGHTS).flatMap((lmWeight) =>
     gridOf(PENALTIES).map((wordPenalty) => {
       const weights = { lmWeight, wordPenalty };
