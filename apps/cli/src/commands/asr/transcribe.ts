@@ -33,8 +33,8 @@ export interface Flags
 
 const MAX_ACTIVE = 1_000_000;
 
-function parseBeam(text: string): number {
-  return /^\s*inf(inity)?\s*$/i.test(text) ? Infinity : decimal(1)(text);
+function orInfinite(parse: (text: string) => number): (text: string) => number {
+  return (text) => (/^\s*inf(inity)?\s*$/i.test(text) ? Infinity : parse(text));
 }
 
 export function defineTranscribe(command: Command): void {
@@ -52,13 +52,13 @@ export function defineTranscribe(command: Command): void {
     .option(
       '--beam <nats>',
       "how far below a frame's best a path may fall, or inf",
-      parseBeam,
+      orInfinite(decimal(1)),
       DEFAULT_SEARCH.beam,
     )
     .option(
       '--max-active <count>',
-      'how many phones may be in the beam',
-      integer(1, MAX_ACTIVE),
+      'how many phones may be in the beam, or inf',
+      orInfinite(integer(1, MAX_ACTIVE)),
       DEFAULT_SEARCH.maxActive,
     )
     .option(
