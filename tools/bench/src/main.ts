@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { Bench, type Suite } from './bench.js';
 import { alignment } from './suites/alignment.js';
+import { interfaces } from './suites/interfaces.js';
 import { lm } from './suites/lm.js';
 import { search } from './suites/search.js';
 import { cluster } from './suites/cluster.js';
@@ -12,7 +13,18 @@ import { server } from './suites/server.js';
 import { speech } from './suites/speech.js';
 import { translation } from './suites/translation.js';
 
-const SUITES: Suite[] = [lm, alignment, search, cluster, ordering, server, speech, translation];
+const SUITES: Suite[] = [
+  lm,
+  alignment,
+  search,
+  cluster,
+  ordering,
+  server,
+  speech,
+  translation,
+  interfaces,
+  interfaces,
+];
 
 const benchmarks = SUITES.flatMap((suite) => Object.entries(suite));
 

@@ -23,8 +23,8 @@ describe.each(readdirSync(FIXTURES))('model files of %s', (version) => {
     ['lm score compact-lm.noisy', 'a small dog sees the bird .', '-4.118068'],
     [
       'align apply aligner.noisy -',
-      'den ball sieht ein fisch ||| a fish sees the ball',
-      '0-3 1-4 2-2 3-0 4-1',
+      'ein alter fisch sieht den ball . ||| a old fish sees the ball .',
+      '0-0 1-1 2-2 3-3 4-4 5-5 6-6',
     ],
     ['mt translate system.noisy', 'Ein roter Fisch sucht den Hund.', 'A red fish seeks the dog.'],
     ['order run order.noisy', 'the . sees dog a dog', 'a dog sees the dog .'],
