@@ -12,6 +12,9 @@ const STARTED = {
   'apps/trainer': ['worker'],
 };
 
+/** Two classes of this are needed, and loading it takes 18 modules, so they go into the bundle. */
+const WIRE = '@bufbuild/protobuf/wire';
+
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true }).map((file) => file.replaceAll(sep, '/'));
 
@@ -33,10 +36,18 @@ function bundlesOf(root) {
   return {
     input: Object.fromEntries(names.map((name) => [name, join(root, `src/${name}.ts`)])),
     platform: 'node',
-    external: (id) => !id.startsWith('.') && !isAbsolute(id) && !id.startsWith(root),
+    external: (id) => !id.startsWith('.') && !isAbsolute(id) && !id.startsWith(root) && id !== WIRE,
     resolve: { extensionAlias: { '.js': ['.ts'] } },
     preserveEntrySignatures: 'strict',
-    output: { dir, chunkFileNames: '[name].chunk.js', comments: false },
+    output: {
+      dir,
+      chunkFileNames: '[name].chunk.js',
+      comments: false,
+      postBanner: ({ moduleIds }) =>
+        moduleIds.some((id) => id.includes('@bufbuild'))
+          ? '// Includes parts of @bufbuild/protobuf, by Buf Technologies and Google: Apache-2.0 and BSD-3-Clause.'
+          : '',
+    },
     plugins: [
       {
         name: 'noisy-channel',

@@ -34,7 +34,7 @@ export async function findContexts(
       ? (await clusterWords(corpus, { classes: contextClasses, runner })).classOf
       : new Int32Array(frequency.length);
   const classes = syntax ? tags.length + 1 : contextClasses;
-  const firstClass = contextWords + 1;
+  const firstClass = Math.min(contextWords, frequency.length) + 1;
   const bar = contextWords > 0 ? (frequency.toSorted().at(-contextWords - 1) ?? 0) : Infinity;
   let own = 0;
   const groupOf = classOf.map((found, word) =>
@@ -79,13 +79,20 @@ export function estimateAffinity(
 ): Float32Array {
   const [byRow, byColumn] = [new Float64Array(links.length / columns), new Float64Array(columns)];
   let total = Number.MIN_VALUE;
-  links.forEach((count, index) => {
-    byRow[Math.floor(index / columns)] += count;
-    byColumn[index % columns] += count;
-    total += count;
-  });
-  return links.map((count, index) => {
-    const byChance = (byRow[Math.floor(index / columns)] * byColumn[index % columns]) / total;
-    return ((count + AFFINITY_SMOOTHING) / (byChance + AFFINITY_SMOOTHING)) ** power;
-  });
+  for (let row = 0, index = 0; row < byRow.length; row++) {
+    for (let column = 0; column < columns; column++, index++) {
+      byRow[row] += links[index];
+      byColumn[column] += links[index];
+      total += links[index];
+    }
+  }
+  const affinity = new Float32Array(links.length);
+  for (let row = 0, index = 0; row < byRow.length; row++) {
+    for (let column = 0; column < columns; column++, index++) {
+      const byChance = (byRow[row] * byColumn[column]) / total;
+      const ratio = (links[index] + AFFINITY_SMOOTHING) / (byChance + AFFINITY_SMOOTHING);
+      affinity[index] = Math.exp(power * Math.log(ratio));
+    }
+  }
+  return affinity;
 }
