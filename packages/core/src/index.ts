@@ -50,3 +50,4 @@ export {
   type ArrayTypeName,
   type TypedArray,
 } from './typed-arrays.js';
+export { fixedMemory, growingMemory, KernelFile, PAGE_BYTES, type KernelMemory } from './wasm.js';

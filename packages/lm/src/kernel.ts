@@ -1,5 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { bytesOf, NoisyError, type TypedArray } from '@noisy-channel/core';
+import {
+  bytesOf,
+  fixedMemory,
+  KernelFile,
+  NoisyError,
+  PAGE_BYTES,
+  type TypedArray,
+} from '@noisy-channel/core';
 
 /** The functions that assembly/index.ts exports. */
 type Routine =
@@ -32,21 +38,13 @@ const IMPORTS = [
 ] as const;
 type Host = Partial<Record<(typeof IMPORTS)[number], (...parameters: number[]) => unknown>>;
 
-/** Node has this global, but only the DOM's typings declare it. */
-declare const WebAssembly: {
-  Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer };
-  Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object, imports: object) => { exports: Routines };
-};
-
-const PAGE_BYTES = 2 ** 16;
 /** Each array starts on a cache line, and a spare one follows it for reaching past its end. */
 const LINE_BYTES = 64;
 
 /** What one kernel can hold, so that every address is a positive int. */
 export const MAX_KERNEL_BYTES: number = 2 ** 31;
 
-let compiled: object | undefined;
+const FILE = new KernelFile<Routines>(new URL('../dist/kernel.wasm', import.meta.url));
 
 /**
  * The WebAssembly routines with a memory of their own. It never grows, because that would make V8
@@ -54,7 +52,7 @@ let compiled: object | undefined;
  */
 export class Kernel<Name extends string> {
   readonly routines: Routines;
-  readonly buffer: ArrayBuffer;
+  readonly buffer: ArrayBufferLike;
   /** The address of each array. */
   readonly at: Readonly<Record<Name, number>>;
 
@@ -72,16 +70,11 @@ export class Kernel<Name extends string> {
       throw new NoisyError('limit', `${problem}. Lower the order, or use less text.`);
     }
     this.at = Object.fromEntries(addresses) as Record<Name, number>;
-    const pages = Math.ceil(end / PAGE_BYTES);
-    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-    compiled ??= new WebAssembly.Module(
-      readFileSync(new URL('../dist/kernel.wasm', import.meta.url)),
-    );
+    const memory = fixedMemory(end);
     const imports = {
-      env: { memory },
       host: Object.fromEntries(IMPORTS.map((name) => [name, host[name] ?? absent])),
     };
-    this.routines = new WebAssembly.Instance(compiled, imports).exports;
+    this.routines = FILE.instantiate(memory, imports);
     this.buffer = memory.buffer;
   }
 

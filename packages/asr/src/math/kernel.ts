@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { fixedMemory, KernelFile } from '@noisy-channel/core';
 
 /** The SIMD routines of `assembly/`, which documents their arguments. */
 export type Routines = Record<
@@ -19,37 +19,25 @@ export interface Kernel<Name extends string> {
   arrays: Record<Name, Float32Array>;
 }
 
-// TypeScript declares these only among the browser's types.
-declare const WebAssembly: {
-  Module: new (bytes: Uint8Array) => object;
-  Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer };
-  Instance: new (module: object, imports: object) => { exports: Routines };
-};
-
-const PAGE_BYTES = 2 ** 16;
 /** Each array starts on a cache line, and a spare one follows it for reads past its end. */
 const LINE_BYTES = 64;
 
-let compiled: object | undefined;
+const FILE = new KernelFile<Routines>(new URL('../../dist/kernels.wasm', import.meta.url));
 
 /** Lays out zeroed arrays of the given lengths in a memory that never grows, so never detaches. */
 export function createKernel<Name extends string>(lengths: Record<Name, number>): Kernel<Name> {
-  compiled ??= new WebAssembly.Module(
-    readFileSync(new URL('../../dist/kernels.wasm', import.meta.url)),
-  );
   let bytes = 0;
   const layout = Object.entries<number>(lengths).map(([name, length]) => {
     const address = bytes;
     bytes += (Math.ceil((4 * length) / LINE_BYTES) + 1) * LINE_BYTES;
     return { name, address, length };
   });
-  const pages = Math.ceil(bytes / PAGE_BYTES);
-  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+  const memory = fixedMemory(bytes);
   const arrays = Object.fromEntries(
     layout.map(({ name, address, length }) => [
       name,
       new Float32Array(memory.buffer, address, length),
     ]),
   ) as Record<Name, Float32Array>;
-  return { routines: new WebAssembly.Instance(compiled, { env: { memory } }).exports, arrays };
+  return { routines: FILE.instantiate(memory), arrays };
 }

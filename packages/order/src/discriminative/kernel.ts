@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { growingMemory, KernelFile, PAGE_BYTES } from '@noisy-channel/core';
 
 /** The functions of assembly/index.ts. Their arguments are addresses, counts and factors. */
 type Kernel = Record<
@@ -17,23 +17,13 @@ type Kernel = Record<
   (...parameters: number[]) => number
 >;
 
-/** Node has this global, but only the DOM's typings declare it. */
-declare const WebAssembly: {
-  Memory: new (limits: object) => { buffer: SharedArrayBuffer; grow(pages: number): number };
-  Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object, imports: object) => { exports: Kernel };
-};
-
-const PAGE_BYTES = 2 ** 16;
 const SPARE_PAGES = 16;
 
-// Shared, so that growing it leaves the arrays made earlier usable.
-const memory = new WebAssembly.Memory({ initial: 1, maximum: 2 ** 15, shared: true });
+const memory = growingMemory();
 
-export const kernel: Kernel = new WebAssembly.Instance(
-  new WebAssembly.Module(readFileSync(new URL('../../dist/kernel.wasm', import.meta.url))),
-  { env: { memory } },
-).exports;
+export const kernel: Kernel = new KernelFile<Kernel>(
+  new URL('../../dist/kernel.wasm', import.meta.url),
+).instantiate(memory);
 
 /** Rows of floats in the kernel's memory. */
 export class Matrix {

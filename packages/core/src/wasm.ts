@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+
+export const PAGE_BYTES: number = 2 ** 16;
+
+export interface KernelMemory {
+  readonly buffer: ArrayBufferLike;
+  grow(pages: number): number;
+}
+
+/** Node has this global, but only the DOM's typings declare it. */
+declare const WebAssembly: {
+  Memory: new (limits: { initial: number; maximum: number; shared?: true }) => KernelMemory;
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: unknown };
+};
+
+/** It never grows, so arrays over it never detach. */
+export function fixedMemory(bytes: number): KernelMemory {
+  const pages = Math.ceil(bytes / PAGE_BYTES);
+  return new WebAssembly.Memory({ initial: pages, maximum: pages });
+}
+
+/** Up to 2 GiB. It is shared, so that growing it leaves the arrays made earlier usable. */
+export function growingMemory(): KernelMemory {
+  return new WebAssembly.Memory({ initial: 1, maximum: 2 ** 15, shared: true });
+}
+
+/** A WebAssembly file, compiled when it is first needed. */
+export class KernelFile<Routines> {
+  private compiled: object | undefined;
+
+  constructor(private readonly file: URL) {}
+
+  /** Its routines, working on this memory. */
+  instantiate(memory: KernelMemory, imports: object = {}): Routines {
+    this.compiled ??= new WebAssembly.Module(readFileSync(this.file));
+    return new WebAssembly.Instance(this.compiled, { ...imports, env: { memory } })
+      .exports as Routines;
+  }
+}
