@@ -23,7 +23,6 @@ const SUITES: Suite[] = [
   speech,
   translation,
   interfaces,
-  interfaces,
 ];
 
 const benchmarks = SUITES.flatMap((suite) => Object.entries(suite));
