@@ -27,14 +27,18 @@ export function growingMemory(): KernelMemory {
 
 /** A WebAssembly file, compiled when it is first needed. */
 export class KernelFile<Routines> {
-  private compiled: object | undefined;
+  private link: ((imports: object) => Routines) | undefined;
 
   constructor(private readonly file: URL) {}
 
   /** Its routines, working on this memory. */
   instantiate(memory: KernelMemory, imports: object = {}): Routines {
-    this.compiled ??= new WebAssembly.Module(readFileSync(this.file));
-    return new WebAssembly.Instance(this.compiled, { ...imports, env: { memory } })
-      .exports as Routines;
+    this.link ??= this.compile();
+    return this.link({ ...imports, env: { memory } });
+  }
+
+  private compile(): (imports: object) => Routines {
+    const compiled = new WebAssembly.Module(readFileSync(this.file));
+    return (imports) => new WebAssembly.Instance(compiled, imports).exports as Routines;
   }
 }

@@ -107,7 +107,9 @@ export class TextKernel {
       {
         lookUp: (start, end) => host.lookUp(this.block, place(start), place(end)),
         readNumber: (start, end) => host.readNumber?.(place(start), place(end)),
-        fail: (code, start, end) => host.fail?.(FAULTS[code], place(start), place(end)),
+        fail: (code, start, end) => {
+          host.fail?.(FAULTS[code], place(start), place(end));
+        },
       },
     );
     kernel.routines.useCache(kernel.at.cache, slotBits);

@@ -43,7 +43,9 @@ class KernelMeans {
     const sums = new Float64Array(classes);
     return Int32Array.from(this.words, ({ features, values }) => {
       sums.fill(0);
-      features.forEach((supertag, at) => addRow(sums, 0, likeness, supertag, values[at], classes));
+      features.forEach((supertag, at) => {
+        addRow(sums, 0, likeness, supertag, values[at], classes);
+      });
       let best = 0;
       for (let id = 1; id < classes; id++) if (sums[id] > sums[best]) best = id;
       return best;
@@ -61,9 +63,9 @@ class KernelMeans {
     });
     const centres = new Float64Array(this.featureCount * classes);
     this.trees.forEach(({ features, values }, supertag) => {
-      features.forEach((feature, at) =>
-        addRow(centres, feature, shares, supertag, values[at], classes),
-      );
+      features.forEach((feature, at) => {
+        addRow(centres, feature, shares, supertag, values[at], classes);
+      });
     });
     return centres;
   }
@@ -74,9 +76,9 @@ class KernelMeans {
     for (let at = 0; at < centres.length; at++) squares[at % classes] += centres[at] ** 2;
     const likeness = new Float64Array(this.trees.length * classes);
     this.trees.forEach(({ features, values }, supertag) => {
-      features.forEach((feature, at) =>
-        addRow(likeness, supertag, centres, feature, values[at], classes),
-      );
+      features.forEach((feature, at) => {
+        addRow(likeness, supertag, centres, feature, values[at], classes);
+      });
     });
     return likeness.map((product, at) => product / Math.sqrt(squares[at % classes]));
   }
