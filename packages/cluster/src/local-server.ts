@@ -76,9 +76,14 @@ export class LocalServer {
       await sleep(RESTART_PAUSE_MS, undefined, { ref: false });
       if (this.stopped) return;
       const problem = (await this.launch())?.message ?? '';
-      if (problem && problem !== said) this.onStatus(`warning: ${problem}`);
+      if (problem && problem !== said) this.warn(problem);
       said = problem;
     }
+  }
+
+  /** A server takes calls before it says so, and a short training may end and stop it in between. */
+  private warn(problem: string): void {
+    if (!this.stopped) this.onStatus(`warning: ${problem}`);
   }
 
   private launch(): Promise<NoisyError | undefined> {
