@@ -9,7 +9,7 @@ import {
 import { buildId } from './build-id.js';
 import { ThreadExecutor } from './thread-executor.js';
 
-/** A worker's own heap and uncollected garbage. Workers get at most half of the memory. */
+/** The heap and uncollected garbage of a thread that runs tasks. Those get at most half of the memory. */
 const WORKER_BYTES = 150 * 2 ** 20;
 export const MEMORY_PER_THREAD: number = 2 * WORKER_BYTES;
 
@@ -39,10 +39,9 @@ export function runnerOn(
   executor: Executor,
   { checkpoints, memory = DEFAULT_MEMORY, ...options }: ThreadRunnerOptions,
 ): Runner {
-  const workers = executor.slots > 1 ? executor.slots : 0;
   return new Runner({
     ...options,
-    memory: Math.max(memory / 2, memory - workers * WORKER_BYTES),
+    memory: Math.max(memory / 2, memory - executor.slots * WORKER_BYTES),
     executor,
     checkpoints: checkpoints && { version: buildId, ...checkpoints },
   });
