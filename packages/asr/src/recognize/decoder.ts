@@ -11,6 +11,7 @@ import type { OnWarning } from '../messages.js';
 import { speechModelFromPart, speechModelToPart, type SpeechModel } from '../model/speech-model.js';
 import { buildNetwork } from '../search/build-network.js';
 import { listEntries } from '../search/entries.js';
+import { LookAhead } from '../search/look-ahead.js';
 import type { Network } from '../search/network.js';
 import type { SearchSettings } from '../search/options.js';
 import { Searcher, type Found } from '../search/searcher.js';
@@ -37,6 +38,14 @@ export function prepareRecognizer(
 
 const STOPPED: Recognition = { ...NOTHING_HEARD, optimal: false };
 
+/** Common words' tables are dear to make. These 200 MB hold them, and those of most rare words. */
+const LOOK_AHEAD_CELLS = 3 * 2 ** 24;
+
+/** Adapting needs most phones right, not the words. Below 100 nats, too many of them go wrong. */
+function adaptationBeam(beam: number): number {
+  return Math.min(beam, Math.max(100, 0.7 * beam));
+}
+
 /** Turns batches of cepstra into words. */
 export class Decoder {
   readonly model: SpeechModel;
@@ -50,13 +59,15 @@ export class Decoder {
     this.network = network;
     const { acoustics, languageModel } = this.model;
     const { adapted } = acoustics;
-    this.searcher = new Searcher(acoustics, network, languageModel);
+    const lookAhead = new LookAhead(network, languageModel, LOOK_AHEAD_CELLS);
+    this.searcher = new Searcher(acoustics, network, languageModel, lookAhead);
     this.secondPass = adapted && {
       adaptation: new Adaptation(acoustics, adapted),
       searcher: new Searcher(
         { ...acoustics, emissions: adapted.emissions },
         network,
         languageModel,
+        lookAhead,
       ),
     };
   }
@@ -101,6 +112,7 @@ export class Decoder {
       nbest: 1,
       lattices: false,
       search: 'beam',
+      beam: adaptationBeam(settings.beam),
     } as const;
     const adapted = secondPass?.adaptation.adapt(features, (piece) => {
       const labels = searcher.search(piece, rough)?.paths[0].labels ?? [];

@@ -19,12 +19,18 @@ interface Transcription {
 }
 
 /** A decoder fills tables as it goes. They change no result, but are worth keeping between shards. */
-let latest: { id: string; decoder: WeakRef<Decoder> } | undefined;
+let latest: { id: string; decoder: Decoder; expiry: NodeJS.Timeout } | undefined;
+
+/** A thread is not told when a transcription ends. */
+const IDLE_MS = 5000;
 
 function decoderFor({ id, data }: Transcription): Decoder {
-  const decoder = (latest?.id === id ? latest.decoder.deref() : undefined) ?? new Decoder(data);
-  latest = { id, decoder: new WeakRef(decoder) };
-  return decoder;
+  return latest?.id === id ? latest.decoder : new Decoder(data);
+}
+
+function keep(id: string, decoder: Decoder): void {
+  clearTimeout(latest?.expiry);
+  latest = { id, decoder, expiry: setTimeout(() => (latest = undefined), IDLE_MS).unref() };
 }
 
 export const transcribeJob: Job<{
@@ -45,6 +51,7 @@ export const transcribeJob: Job<{
       }));
       return decoder.decode(pieces, parameters.settings);
     });
+    keep(parameters.id, decoder);
     return { output };
   },
 };

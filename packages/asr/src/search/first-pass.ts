@@ -44,7 +44,6 @@ export class FirstPass {
   complete: boolean = false;
   private readonly scorer: Scorer;
   private readonly durations: PhoneDurations | undefined;
-  private readonly lookAhead: LookAhead;
   private readonly phones: ActivePhones;
   private settings: PassSettings = {
     lmWeight: 1,
@@ -68,16 +67,17 @@ export class FirstPass {
   /** The lattice nodes of the current frame, by their context and fan-out. */
   private readonly newNodes: PairMap = new PairMap();
 
+  /** @param lookAhead Passes may share one, if they are never under way together. */
   constructor(
     model: Hmms,
     private readonly network: Network,
     private readonly lm: LanguageModel,
+    private readonly lookAhead: LookAhead = new LookAhead(network, lm),
   ) {
     this.history = new History(network.states);
     this.scorer = model.emissions.scorer();
     if (model.durations?.weight)
       this.durations = new PhoneDurations(model.durations, network.states);
-    this.lookAhead = new LookAhead(network, lm);
     this.phones = new ActivePhones(network.states, transitionsOf(model));
   }
 

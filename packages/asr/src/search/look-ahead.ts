@@ -3,8 +3,8 @@ import type { LanguageModel } from '@noisy-channel/lm';
 import { SILENCE } from '../model/phones.js';
 import type { Network } from './network.js';
 
-/** The tables are dropped between utterances once they hold this many numbers. */
-const MAX_CELLS = 2 ** 23;
+/** Enough for one utterance of a large vocabulary. */
+const FEW_CELLS = 2 ** 23;
 
 // A table's cells: a hash mask, a back-off weight, a score for each first phone, then the hashed slots.
 const MASK = 0;
@@ -29,9 +29,11 @@ export class LookAhead {
   private readonly raised: IntList = new IntList();
   private readonly best: Float32Array;
 
+  /** @param maxCells The tables are dropped between utterances once they hold this many numbers. */
   constructor(
     private readonly network: Network,
     private readonly lm: LanguageModel,
+    private readonly maxCells: number = FEW_CELLS,
   ) {
     this.unigrams = network.unigrams;
     this.firstHashed = FIRST_PHONES + network.phoneCount;
@@ -40,9 +42,9 @@ export class LookAhead {
 
   /** Call it only while no search holds a table. */
   trim(): void {
-    if (this.used < MAX_CELLS) return;
+    if (this.used < this.maxCells) return;
     this.tables.clear();
-    this.keys.fill(EMPTY);
+    this.keys.fill(EMPTY, 0, this.used);
     this.used = 0;
   }
 

@@ -59,7 +59,10 @@ describe.each(seeds(8))('case %i', (seed) => {
   let ranking: { text: string; score: number }[];
   const search = (options: Parameters<typeof settingsOf>[0]) => {
     const { model, network, lm, features } = context;
-    const found = new Searcher(model, network, lm).search(features, settingsOf(options, WEIGHTS));
+    const found = new Searcher(model, network, lm).search(
+      features,
+      settingsOf(options, { ...WEIGHTS, languageModel: lm }),
+    );
     const list = found?.paths.map(({ words, score }) => ({
       text: words.map((word) => lm.vocabulary.word(word)).join(' '),
       score: expect.closeTo(score, 3),
@@ -114,6 +117,25 @@ describe.each(seeds(8))('case %i', (seed) => {
     expect(search({ beam: 1 })).toMatchObject({ list: [expect.anything()], optimal: false });
     expect(search({ beam: Infinity, maxActive: 2 })?.optimal).toBe(false);
     expect(search({ shouldStop: () => true })).toBeUndefined();
+  });
+
+  test('look-ahead tables give the same result whether they are shared, kept or dropped', () => {
+    const { model, network, lm, features } = context;
+    const settings = settingsOf({ beam: 20 }, { ...WEIGHTS, languageModel: lm });
+    const bestWith = (lookAhead?: LookAhead) =>
+      new Searcher(model, network, lm, lookAhead).search(features, settings)?.paths[0];
+    for (const cells of [1, Infinity]) {
+      const shared = new LookAhead(network, lm, cells);
+      expect([bestWith(shared), bestWith(shared)]).toEqual([bestWith(), bestWith()]);
+    }
+  });
+
+  test('the default beam widens with the cost of a word, and a given one stands', () => {
+    const model = { ...WEIGHTS, languageModel: context.lm };
+    const beamOf = (options: Parameters<typeof settingsOf>[0]) => settingsOf(options, model).beam;
+    expect(beamOf({})).toBe(130);
+    expect(Math.exp(beamOf({ lmWeight: 200 }) / 200)).toBeCloseTo(context.lm.vocabulary.size);
+    expect(beamOf({ lmWeight: 200, beam: 50 })).toBe(50);
   });
 
   test('look-ahead is the best bigram of the words that start with a phone', () => {

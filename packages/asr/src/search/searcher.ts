@@ -16,6 +16,7 @@ import type { Matrix } from '../math/matrix.js';
 import type { Hmms } from '../model/acoustic-model.js';
 import { SILENCE_ENTRY } from './entries.js';
 import { FirstPass } from './first-pass.js';
+import type { LookAhead } from './look-ahead.js';
 import type { Network } from './network.js';
 import type { SearchSettings } from './options.js';
 
@@ -47,8 +48,9 @@ export class Searcher {
     model: Hmms,
     private readonly network: Network,
     private readonly lm: LanguageModel,
+    lookAhead?: LookAhead,
   ) {
-    this.pass = new FirstPass(model, network, lm);
+    this.pass = new FirstPass(model, network, lm, lookAhead);
   }
 
   /** A label's word, if it has one, as the network numbers words. */

@@ -51,9 +51,8 @@ export function defineTranscribe(command: Command): void {
     )
     .option(
       '--beam <nats>',
-      "how far below a frame's best a path may fall, or inf",
+      `how far below a frame's best a path may fall, or inf (default: ${DEFAULT_SEARCH.beam}, or more for a large vocabulary)`,
       orInfinite(decimal(1)),
-      DEFAULT_SEARCH.beam,
     )
     .option(
       '--max-active <count>',
