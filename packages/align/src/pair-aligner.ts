@@ -3,12 +3,14 @@ import { NO_WORD, toSentences, Vocabulary } from '@noisy-channel/corpus';
 import type { Aligner, Language } from './aligner.js';
 import { extendAligner } from './extend.js';
 import { MAX_SENTENCE_LENGTH, type TextShard } from './inference/grid.js';
-import { linkShard } from './jobs/linking-job.js';
-import { scoreShard } from './jobs/scoring-job.js';
+import { infer, startInference } from './inference/infer.js';
+import { scorePairs, scoringStage } from './jobs/scoring-job.js';
+import { chooseLinks } from './links/choose-links.js';
 import { linksOfPair, type Link } from './links/links.js';
 import { estimateTables, factorsOf, type LevelTable } from './model/lexical-model.js';
 import { FERTILITIES } from './model/model3-tables.js';
 import { estimate, type Parameters } from './model/parameters.js';
+import { lastStage } from './model/recipes.js';
 import { describeWords, stemsOf, type WordForms } from './model/word-forms.js';
 import { both, other, SOURCE, TARGET, type Both, type Side } from './sides.js';
 
@@ -60,10 +62,12 @@ export class PairAligner {
       syntax: [undefined, undefined],
     };
     const model = this.restrictTo(words);
-    return {
-      links: linksOfPair(linkShard(shard, model, model.recipe), 0),
-      score: scoreShard(shard, model, words[SOURCE].idsIn(words[TARGET]))[0],
-    };
+    const { recipe } = model;
+    let inference = infer(startInference(shard, model), scoringStage(recipe));
+    const [score] = scorePairs(inference, words[SOURCE].idsIn(words[TARGET]));
+    if (lastStage(recipe) !== scoringStage(recipe))
+      inference = infer(startInference(shard, model), lastStage(recipe));
+    return { links: linksOfPair(chooseLinks(inference, recipe), 0), score };
   }
 
   /** The same model with only some words, numbered as they are given. Its tables are shared. */

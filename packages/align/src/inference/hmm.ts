@@ -13,7 +13,7 @@ function runDirection({ model, grid, tallies, logRatios }: Inference, side: Side
   const { arena, pairs } = grid;
   const given = other(side);
   const weights = arena.copy(model.jumps[side]);
-  const counts = arena.copy(tallies.sides[side].jumps);
+  const counts = arena.floats(2 * weights.length).fill(0);
   const [words, steps] = [given, side].map((which) =>
     pairs.reduce((most, { lengths }) => Math.max(most, lengths[which]), 0),
   );
@@ -37,11 +37,15 @@ function runDirection({ model, grid, tallies, logRatios }: Inference, side: Side
       scratch,
     );
   }
-  // An expected count over the weight that it was found with is the number of openings.
-  for (let index = 0; index < weights.length; index++) {
-    counts[index + JUMPS * (Math.floor(index / JUMPS) + 1)] /= weights[index];
+  tallies?.sides[side].jumps.set(withOpenings(counts, weights));
+}
+
+/** An expected count over the weight that it was found with is the number of openings. */
+function withOpenings(counts: Float32Array, weights: Float32Array): Float32Array {
+  for (let first = 0; first < weights.length; first += JUMPS) {
+    for (let at = first; at < first + JUMPS; at++) counts[at + first + JUMPS] /= weights[at];
   }
-  tallies.sides[side].jumps.set(counts);
+  return counts;
 }
 
 /** For each word and each near jump from it, the context that stands for the way through the tree. */

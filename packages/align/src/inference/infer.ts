@@ -1,7 +1,7 @@
 import { kernel } from '../kernel.js';
 import type { Parameters } from '../model/parameters.js';
 import type { Stage } from '../model/recipes.js';
-import { emptyTallies, type Tallies } from '../model/tallies.js';
+import type { Tallies } from '../model/tallies.js';
 import { both, other, SIDES, SOURCE, TARGET, type Both } from '../sides.js';
 import { linkByDice } from './cooccurrence.js';
 import { Grid, MAX_SENTENCE_LENGTH, type TextShard } from './grid.js';
@@ -15,7 +15,8 @@ export interface Inference {
   model: Parameters;
   grid: Grid;
   words: LexicalCells;
-  tallies: Tallies;
+  /** Only training gives any. They are large beside one pair. */
+  tallies?: Tallies;
   /** For each generated side and pair, the log of its likelihood over its words' frequencies. */
   logRatios: Both<Float64Array>;
   lookalikes?: Lookalikes;
@@ -28,7 +29,6 @@ export function startInference(shard: TextShard, model: Parameters): Inference {
     model,
     grid,
     words: new LexicalCells(grid, model),
-    tallies: emptyTallies(model),
     logRatios,
   };
 }

@@ -1,5 +1,6 @@
 import { Random } from '@noisy-channel/core';
 import { FERTILITIES, MOST_OFFSET, OFFSETS, type Model3Tables } from '../model/model3-tables.js';
+import { emptyTallies } from '../model/tallies.js';
 import { other, type Side } from '../sides.js';
 import { strideOf, type Grid, type PairView } from './grid.js';
 import { runHmm } from './hmm.js';
@@ -44,7 +45,7 @@ class Sampler {
   private spreads: Float64Array = new Float64Array(0);
 
   constructor(
-    { model, grid, tallies }: Inference,
+    { model, grid, tallies = emptyTallies(model) }: Inference,
     private readonly side: Side,
     private readonly ratios: Float32Array,
     private readonly nullRatios: Float32Array,

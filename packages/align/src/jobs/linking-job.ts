@@ -1,5 +1,5 @@
 import type { Job } from '@noisy-channel/core';
-import type { AlignedShard, Links } from '@noisy-channel/corpus';
+import type { AlignedShard } from '@noisy-channel/corpus';
 import type { TextShard } from '../inference/grid.js';
 import { infer, startInference } from '../inference/infer.js';
 import { chooseLinks, type LinkChoice } from '../links/choose-links.js';
@@ -17,10 +17,7 @@ export const linkingJob: Job<LinkingTypes> = {
   label: () => 'Choosing links',
   map(shard, { model, choice }) {
     const { firstPair, source, target } = shard;
-    return { output: { firstPair, source, target, links: linkShard(shard, model, choice) } };
+    const links = chooseLinks(infer(startInference(shard, model), lastStage(model.recipe)), choice);
+    return { output: { firstPair, source, target, links } };
   },
 };
-
-export function linkShard(shard: TextShard, model: Parameters, choice: LinkChoice): Links {
-  return chooseLinks(infer(startInference(shard, model), lastStage(model.recipe)), choice);
-}

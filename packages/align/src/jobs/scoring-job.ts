@@ -2,7 +2,7 @@ import type { Job } from '@noisy-channel/core';
 import type { PairView, TextShard } from '../inference/grid.js';
 import { infer, startInference, type Inference } from '../inference/infer.js';
 import type { Parameters } from '../model/parameters.js';
-import { lastStage } from '../model/recipes.js';
+import { lastStage, type Recipe, type Stage } from '../model/recipes.js';
 import { both, other, SOURCE, TARGET, type Both, type Side } from '../sides.js';
 
 /** The score of a pair that is empty or too long, which no other pair goes below. */
@@ -24,18 +24,24 @@ interface ScoringTypes {
 export const scoringJob: Job<ScoringTypes> = {
   name: 'align/score',
   label: () => 'Scoring pairs',
-  map: (shard, { model, twins }) => ({ output: scoreShard(shard, model, twins) }),
+  map: (shard, { model, twins }) => ({
+    output: scorePairs(infer(startInference(shard, model), scoringStage(model.recipe)), twins),
+  }),
 };
+
+/** Model 3's likelihood is out of reach, so it is judged by the HMM that it starts from. */
+export function scoringStage(recipe: Recipe): Stage {
+  const stage = lastStage(recipe);
+  return stage === 'ibm3' ? 'hmm' : stage;
+}
 
 /**
  * A pair's score is in nats a token: how much likelier one side is given the other than alone, in
  * the worse direction. Copies and stray languages predict well too, so they are penalised.
  * @param twins For each source word, the target word with the same spelling, or NO_WORD.
  */
-export function scoreShard(shard: TextShard, model: Parameters, twins: Int32Array): Float64Array {
-  const stage = lastStage(model.recipe);
-  // Model 3's likelihood is out of reach, so it is judged by the HMM that it starts from.
-  const inference = infer(startInference(shard, model), stage === 'ibm3' ? 'hmm' : stage);
+export function scorePairs(inference: Inference, twins: Int32Array): Float64Array {
+  const { model } = inference;
   const { text, pairs, pairCount } = inference.grid;
   const scores = new Float64Array(pairCount).fill(LOWEST_SCORE);
   for (const pair of pairs) {

@@ -66,11 +66,12 @@ export const trainingJob: Job<TrainingTypes> = {
 
   map(shard, { model, stages, softPasses, bounds, logLikelihoods }, { index, cache }) {
     const pass = logLikelihoods.length;
-    const inference: Inference = { ...startInference(shard, model), lookalikes: cache };
+    const tallies = emptyTallies(model);
+    const inference: Inference = { ...startInference(shard, model), tallies, lookalikes: cache };
     if (stages[pass] === 'cooccurrence') markCooccurrences(inference);
-    else countUnlinked(infer(inference, stages[pass]));
-    const { grid, words, tallies, logRatios } = inference;
-    if (pass === stages.length - 1) countSurroundings(inference);
+    else countUnlinked(infer(inference, stages[pass]), tallies);
+    const { grid, words, logRatios } = inference;
+    if (pass === stages.length - 1) countSurroundings(inference, tallies);
     const soft = model.generated.length === 1 || pass < softPasses;
     const agreed = findAgreement(inference, soft, CELL_PRUNING * model.recipe.pruning);
     countAffinity(agreed, grid.contexts, model.contexts, tallies.affinity);
@@ -115,7 +116,7 @@ export const trainingJob: Job<TrainingTypes> = {
   },
 };
 
-function countUnlinked({ model: { generated }, grid, tallies }: Inference): void {
+function countUnlinked({ model: { generated }, grid }: Inference, tallies: Tallies): void {
   for (const side of generated) {
     const [{ tokens }, nulls] = [grid.text[side], grid.nulls[side]];
     const { unlinked } = tallies.sides[side];
@@ -124,7 +125,10 @@ function countUnlinked({ model: { generated }, grid, tallies }: Inference): void
 }
 
 /** These follow from the text alone and training does not use them, so one pass counts them. */
-function countSurroundings({ model: { forms, recipe }, grid: { text }, tallies }: Inference): void {
+function countSurroundings(
+  { model: { forms, recipe }, grid: { text } }: Inference,
+  tallies: Tallies,
+): void {
   for (const side of SIDES) {
     countCompany(text[side], forms[side], tallies.sides[side].company);
     if (recipe.leaning) countOpenings(text[side], forms[side], tallies.sides[side].openings);
