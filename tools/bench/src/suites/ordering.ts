@@ -1,4 +1,4 @@
-import { bleu, pairedBootstrap, sentenceStatistics } from '@noisy-channel/metrics';
+import { bleu, corpusScore, pairedBootstrap, sentenceStatistics } from '@noisy-channel/metrics';
 import { loadOrderModel, saveOrderModel, tuneOrderModel } from '@noisy-channel/order';
 import type { Bench, Suite } from '../bench.js';
 import type { Cost } from '../measure.js';
@@ -6,6 +6,7 @@ import type { Cost } from '../measure.js';
 const BLEU = bleu({ tokenize: 'none' });
 /** The n-gram is timed on so many copies of the test set, or starting Node would be most of it. */
 const COPIES = 20;
+const BEAMS = ['64', '32'];
 
 interface DataSet {
   folder: string;
@@ -93,15 +94,25 @@ class Task {
     return this.order('chosen');
   }
 
-  /** Trains a model and orders copies of the test set with it: a row of their costs. */
-  time(method: string, copies: number): string[] {
+  /** Trains a model and orders copies of the test set with it: a row of costs for each beam. */
+  time(method: string, copies: number): string[][] {
     const { bench } = this;
     const training = this.train(method, '--method', method);
+    const references = bench.lines(this.file('test'));
     bench.write('copies', bench.read(this.file('bags')).repeat(copies));
-    const ordering = noisy(bench, 'order', 'run', method, 'copies');
-    const rate = bench.lines().length / ordering.cpuSeconds;
-    const figures = [training.cpuSeconds, training.peakBytes / 1e6, rate, ordering.peakBytes / 1e6];
-    return [method, ...figures.map((figure) => figure.toFixed(0))];
+    return BEAMS.map((beam) => {
+      const ordering = noisy(bench, 'order', 'run', method, 'copies', '--beam', beam);
+      const output = bench.lines();
+      const rate = output.length / ordering.cpuSeconds;
+      const figures = [
+        training.cpuSeconds,
+        training.peakBytes / 1e6,
+        rate,
+        ordering.peakBytes / 1e6,
+      ];
+      const score = corpusScore(BLEU, output.slice(0, references.length), references);
+      return [method, beam, score.toFixed(2), ...figures.map((figure) => figure.toFixed(0))];
+    });
   }
 }
 
@@ -109,8 +120,8 @@ async function measureMethods(bench: Bench, set: DataSet): Promise<void> {
   const task = new Task(bench, set);
   bench.table(
     `${set.folder}: costs`,
-    ['', 'Training CPU s', 'Peak MB', 'Sentences per CPU s', 'Peak MB'],
-    [task.time('ngram', COPIES), task.time('combined', 1)],
+    ['', 'Beam', 'BLEU', 'Training CPU s', 'Peak MB', 'Sentences per CPU s', 'Peak MB'],
+    [...task.time('ngram', COPIES), ...task.time('combined', 1)],
   );
   const models = set.hasSyntax ? ['combined', 'pos'] : ['combined'];
   if (set.hasSyntax) task.train('pos', '--method', 'classes', '--classes', 'pos');
