@@ -1,8 +1,14 @@
 import { status, type ServiceError } from '@grpc/grpc-js';
 import { NoisyError, type Outcome } from '@noisy-channel/core';
-import { DecoderClient, type ClientAccess, type TranslateRequest } from '@noisy-channel/rpc';
+import { DecoderClient, type ClientAccess } from '@noisy-channel/rpc';
 import { inOrder } from './in-order.js';
-import type { Request, Response, UnaryMethod } from './methods.js';
+import {
+  isBulkMethod,
+  type BulkMethod,
+  type Request,
+  type Response,
+  type UnaryMethod,
+} from './methods.js';
 
 /** Enough calls at once to keep a few threads busy, and far fewer than a server's queue holds. */
 const CALLS_AT_ONCE = 8;
@@ -15,15 +21,7 @@ export async function* answerRemotely<M extends UnaryMethod>(
   access: ClientAccess,
 ): AsyncGenerator<Outcome<Response<M>>[]> {
   const client = new DecoderClient(address, access);
-  const name = method.toLowerCase() as Lowercase<UnaryMethod>;
-  const call = client[name].bind(client) as (request: Request<M>) => Promise<Response<M>>;
-  const requests = flatten(groups);
-  const responses =
-    method === 'Translate'
-      ? (client.translateStream(requests as AsyncIterable<TranslateRequest>) as AsyncIterable<
-          Response<M>
-        >)
-      : inOrder(requests, CALLS_AT_ONCE, call);
+  const responses = ask(client, method, flatten(groups));
   try {
     for await (const value of responses) yield [{ value }];
   } catch (error) {
@@ -34,6 +32,20 @@ export async function* answerRemotely<M extends UnaryMethod>(
   } finally {
     client.close();
   }
+}
+
+function ask<M extends UnaryMethod>(
+  client: DecoderClient,
+  method: M,
+  requests: AsyncIterable<Request<M>>,
+): AsyncIterable<Response<M>> {
+  const name = method.toLowerCase() as Lowercase<UnaryMethod>;
+  if (isBulkMethod(method)) {
+    const stream = client[`${name as Lowercase<BulkMethod>}Stream`].bind(client);
+    return stream(requests) as AsyncIterable<Response<M>>;
+  }
+  const call = client[name].bind(client) as (request: Request<M>) => Promise<Response<M>>;
+  return inOrder(requests, CALLS_AT_ONCE, call);
 }
 
 async function* flatten<T>(groups: AsyncIterable<T[]>): AsyncGenerator<T> {

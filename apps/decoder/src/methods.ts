@@ -19,6 +19,15 @@ export interface StreamedAudio extends api.RecognizeStreamRequest {
 
 export type Method = keyof Messages;
 export type UnaryMethod = Exclude<Method, 'RecognizeStream'>;
+
+/** Each of these has a twin, such as `ScoreStream`, that answers many requests in one call. */
+const BULK_METHODS = ['Translate', 'Order', 'Score', 'Align'] as const;
+export type BulkMethod = (typeof BULK_METHODS)[number];
+
+export function isBulkMethod(method: Method): method is BulkMethod {
+  return (BULK_METHODS as readonly Method[]).includes(method);
+}
+
 export type Request<M extends Method> = Messages[M][0];
 export type Response<M extends Method> = Messages[M][1];
 

@@ -58,7 +58,7 @@ export class DecoderClient {
     );
   }
 
-  /** One response for each request, in order. */
+  /** One response for each request, in order, like the streams of `order`, `score` and `align`. */
   translateStream(
     requests: Requests<api.TranslateRequest>,
     options?: DecoderCallOptions,
@@ -102,11 +102,25 @@ export class DecoderClient {
     return unary(this.stub.order.bind(this.stub), api.OrderRequest.create(request), options);
   }
 
+  orderStream(
+    requests: Requests<api.OrderRequest>,
+    options?: DecoderCallOptions,
+  ): AsyncGenerator<api.OrderResponse> {
+    return duplex(this.stub.orderStream.bind(this.stub), api.OrderRequest, requests, options);
+  }
+
   score(
     request: Partial<api.ScoreRequest>,
     options?: DecoderCallOptions,
   ): Promise<api.ScoreResponse> {
     return unary(this.stub.score.bind(this.stub), api.ScoreRequest.create(request), options);
+  }
+
+  scoreStream(
+    requests: Requests<api.ScoreRequest>,
+    options?: DecoderCallOptions,
+  ): AsyncGenerator<api.ScoreResponse> {
+    return duplex(this.stub.scoreStream.bind(this.stub), api.ScoreRequest, requests, options);
   }
 
   predict(
@@ -121,6 +135,13 @@ export class DecoderClient {
     options?: DecoderCallOptions,
   ): Promise<api.AlignResponse> {
     return unary(this.stub.align.bind(this.stub), api.AlignRequest.create(request), options);
+  }
+
+  alignStream(
+    requests: Requests<api.AlignRequest>,
+    options?: DecoderCallOptions,
+  ): AsyncGenerator<api.AlignResponse> {
+    return duplex(this.stub.alignStream.bind(this.stub), api.AlignRequest, requests, options);
   }
 
   close(): void {

@@ -1,5 +1,6 @@
 import { request as httpRequest } from 'node:http';
 import { dirname, join } from 'node:path';
+import { Readable } from 'node:stream';
 import { credentials, loadPackageDefinition, status } from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { startServer, type LaunchedServer } from '@noisy-channel/launch';
@@ -54,6 +55,32 @@ test.each(['beam', 'coarse-to-fine', 'astar'])(
     ).toEqual(parsed.map(({ text, score, optimal }) => ({ text, score, optimal })));
   },
 );
+
+test('streams of scores, orders and links answer as single calls do', async () => {
+  noisy('lm', 'train', 'source', '-o', 'words.noisy');
+  noisy('align', 'train', 'source', 'target', '-o', 'links.noisy');
+  const other = await startServer([path('words.noisy'), path('links.noisy')], () => undefined);
+  const caller = new DecoderClient(other.address);
+  const texts = sentences(30, 5, 4).map((text) => ({ text }));
+  const pairs = texts.map(({ text }) => ({ source: text, target: text.replaceAll('s', 't') }));
+  const all = (responses: AsyncIterable<unknown>) => Readable.from(responses).toArray();
+  try {
+    expect(await all(caller.scoreStream(texts))).toEqual(
+      await Promise.all(texts.map((text) => caller.score(text))),
+    );
+    expect(await all(caller.orderStream(texts))).toEqual(
+      await Promise.all(texts.map((text) => caller.order(text))),
+    );
+    expect(await all(caller.alignStream(pairs))).toEqual(
+      await Promise.all(pairs.map((pair) => caller.align(pair))),
+    );
+    const { models } = await caller.listModels();
+    expect(models.find(({ name }) => name === 'links')?.methods).toEqual(['Align', 'AlignStream']);
+  } finally {
+    caller.close();
+    await other.stop();
+  }
+});
 
 test('lines keep their place, and odd tokens are just words', () => {
   const [translated, empty, odd] = noisy('mt', 'translate', 'toy.noisy', 'input')

@@ -5,7 +5,7 @@ import { byteSize, NoisyError } from '@noisy-channel/core';
 import type { ModelInfo } from '@noisy-channel/rpc';
 import type { SharedModel } from '../engine-cache.js';
 import { KINDS } from '../kinds.js';
-import type { Method } from '../methods.js';
+import { isBulkMethod, type Method } from '../methods.js';
 import type { DecoderPool } from '../pool.js';
 import { CallError } from './call-error.js';
 import type { Telemetry } from './telemetry.js';
@@ -70,7 +70,7 @@ export class Catalog {
       name,
       kind: model.kind,
       methods: KINDS[model.kind].methods.flatMap((method) =>
-        method === 'Translate' ? [method, 'TranslateStream'] : method,
+        isBulkMethod(method) ? [method, `${method}Stream`] : method,
       ),
       bytes: byteSize(model.root),
       revision: number,

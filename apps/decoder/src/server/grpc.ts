@@ -15,7 +15,7 @@ import {
   type DecoderServiceServer,
 } from '@noisy-channel/rpc';
 import { protoPath as healthProto, type HealthImplementation } from 'grpc-health-check';
-import type { Request, Response, UnaryMethod } from '../methods.js';
+import type { BulkMethod, Request, Response, UnaryMethod } from '../methods.js';
 import { CallError } from './call-error.js';
 import type { DecoderService } from './service.js';
 
@@ -35,22 +35,27 @@ export function addServices(
         reply(null, response);
       }, reply);
     };
+  const bulk = <M extends BulkMethod>(
+    method: M,
+  ): handleBidiStreamingCall<Request<M>, Response<M>> =>
+    streaming((call, send, signal) => service.answerStream(method, groupsOf(call), send, signal));
   const handlers: DecoderServiceServer = {
     listModels: (_, reply) => {
       reply(null, service.listModels());
     },
     translate: unary('Translate'),
-    translateStream: streaming((call, send, signal) =>
-      service.translateStream(groupsOf(call), send, signal),
-    ),
+    translateStream: bulk('Translate'),
     recognize: unary('Recognize'),
     recognizeStream: streaming((call, send, signal) =>
       service.recognizeStream(messagesOf(call), send, signal),
     ),
     order: unary('Order'),
+    orderStream: bulk('Order'),
     score: unary('Score'),
+    scoreStream: bulk('Score'),
     predict: unary('Predict'),
     align: unary('Align'),
+    alignStream: bulk('Align'),
   };
   server.addService(DecoderServiceService, handlers);
   health.addToServer(server);

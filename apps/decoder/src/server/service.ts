@@ -4,11 +4,16 @@ import {
   RecognizeStreamRequest,
   type ListModelsResponse,
   type RecognizeResponse,
-  type TranslateRequest,
-  type TranslateResponse,
 } from '@noisy-channel/rpc';
 import { inOrder } from '../in-order.js';
-import type { Method, Request, Response, StreamedAudio, UnaryMethod } from '../methods.js';
+import type {
+  BulkMethod,
+  Method,
+  Request,
+  Response,
+  StreamedAudio,
+  UnaryMethod,
+} from '../methods.js';
 import type { Answers } from '../worker.js';
 import { CallError, toCallError } from './call-error.js';
 import type { Catalog, Revision } from './catalog.js';
@@ -59,16 +64,16 @@ export class DecoderService {
   }
 
   /** @param groups The requests, in the groups in which they arrive. */
-  translateStream(
-    groups: AsyncIterable<TranslateRequest[]>,
-    send: (response: TranslateResponse) => Promise<void>,
+  answerStream<M extends BulkMethod>(
+    method: M,
+    groups: AsyncIterable<Request<M>[]>,
+    send: (response: Response<M>) => Promise<void>,
     signal: AbortSignal,
   ): Promise<void> {
-    return this.observeStream('TranslateStream', signal, async (call) => {
-      const method = 'Translate';
-      const answer = (requests: TranslateRequest[]): Promise<Answers<TranslateResponse>> =>
+    return this.observeStream(`${method}Stream`, signal, async (call) => {
+      const answer = (requests: Request<M>[]): Promise<Answers<Response<M>>> =>
         this.queue.answer(this.catalog.find(requests[0].model, method), { method, requests }, call);
-      const batches = this.acceptedBatches(call, groups);
+      const batches = this.acceptedBatches(call, method, groups);
       for await (const { outcomes } of inOrder(batches, 2 * this.queue.threads, answer)) {
         for (const outcome of outcomes) await send(fromOutcome(outcome));
       }
@@ -129,15 +134,16 @@ export class DecoderService {
   }
 
   /** Cuts groups into batches for one model each, up to the first request that is refused. */
-  private async *acceptedBatches(
+  private async *acceptedBatches<M extends BulkMethod>(
     call: Call,
-    groups: AsyncIterable<TranslateRequest[]>,
-  ): AsyncGenerator<TranslateRequest[]> {
+    method: M,
+    groups: AsyncIterable<Request<M>[]>,
+  ): AsyncGenerator<Request<M>[]> {
     for await (const group of groups) {
-      let batch: TranslateRequest[] = [];
+      let batch: Request<M>[] = [];
       try {
         for (const request of group) {
-          this.accept(call, 'Translate', request);
+          this.accept(call, method, request);
           if (batch.length > 0 && batch[0].model !== request.model) {
             yield batch;
             batch = [];

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import type { Bench, Suite } from '../bench.js';
 import { millisecondsFor, withServer } from '../serving.js';
 import { featuresOf, type Feature } from './interfaces/features.js';
@@ -30,7 +31,9 @@ async function timeEachWay(bench: Bench, feature: Feature): Promise<string[][]> 
       const served = await millisecondsFor(() =>
         Promise.all(Array.from({ length: CALLS_AT_ONCE }, caller)),
       );
-      rows[at].push(served.toFixed(0));
+      const stream = feature.stream?.(client, items);
+      const streamed = stream && (await millisecondsFor(() => Readable.from(stream).toArray()));
+      rows[at].push(served.toFixed(0), streamed?.toFixed(0) ?? '');
     }
   });
   return rows;
@@ -43,7 +46,11 @@ export const interfaces: Suite = {
       bench.run(bench.noisy(...feature.training, '-o', feature.name));
       rows.push(...(await timeEachWay(bench, feature)));
     }
-    bench.table('Wall milliseconds', ['Feature', 'Items', 'Library', 'Command', 'gRPC'], rows);
+    bench.table(
+      'Wall milliseconds',
+      ['Feature', 'Items', 'Library', 'Command', 'gRPC calls', 'gRPC stream'],
+      rows,
+    );
   },
 
   'interfaces/training'(bench) {

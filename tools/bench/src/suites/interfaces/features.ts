@@ -17,9 +17,15 @@ export interface Feature {
   /** The command's arguments around its model, given these items. */
   command(items: string[]): [before: string[], after: string[]];
   call(client: DecoderClient, item: string): Promise<unknown>;
+  stream?(client: DecoderClient, items: string[]): AsyncIterable<unknown>;
 }
 
 const HELD_OUT = 10_000;
+
+function sidesOf(pair: string): { source: string; target: string } {
+  const [source, target] = pair.split(' ||| ');
+  return { source, target };
+}
 
 /** Text comes from Multi30k's French, on which nothing was tuned, and speech from AN4. */
 export function featuresOf(bench: Bench): Feature[] {
@@ -45,6 +51,7 @@ export function featuresOf(bench: Bench): Feature[] {
       },
       command: onLines('lm', 'score'),
       call: (client, text) => client.score({ text }),
+      stream: (client, items) => client.scoreStream(items.map((text) => ({ text }))),
     },
     {
       name: 'align',
@@ -53,15 +60,13 @@ export function featuresOf(bench: Bench): Feature[] {
       load(path) {
         const aligner = new PairAligner(loadAligner(path));
         return (pair) => {
-          const [source, target] = pair.split(' ||| ').map((side) => side.split(' '));
-          return aligner.align(source, target);
+          const { source, target } = sidesOf(pair);
+          return aligner.align(source.split(' '), target.split(' '));
         };
       },
       command: onLines('align', 'apply'),
-      call(client, pair) {
-        const [source, target] = pair.split(' ||| ');
-        return client.align({ source, target });
-      },
+      call: (client, pair) => client.align(sidesOf(pair)),
+      stream: (client, pairs) => client.alignStream(pairs.map(sidesOf)),
     },
     {
       name: 'translate',
@@ -73,6 +78,7 @@ export function featuresOf(bench: Bench): Feature[] {
       },
       command: onLines('mt', 'translate'),
       call: (client, text) => client.translate({ text }),
+      stream: (client, items) => client.translateStream(items.map((text) => ({ text }))),
     },
     {
       name: 'order',
@@ -84,6 +90,7 @@ export function featuresOf(bench: Bench): Feature[] {
       },
       command: onLines('order', 'run'),
       call: (client, text) => client.order({ text }),
+      stream: (client, items) => client.orderStream(items.map((text) => ({ text }))),
     },
     {
       name: 'recognize',

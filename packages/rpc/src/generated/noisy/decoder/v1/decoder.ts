@@ -2525,11 +2525,31 @@ export const DecoderServiceService = {
     responseSerialize: (value: OrderResponse): Buffer => Buffer.from(OrderResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): OrderResponse => OrderResponse.decode(value),
   },
+  /** Orders many bags, in the manner of TranslateStream. */
+  orderStream: {
+    path: "/noisy.decoder.v1.DecoderService/OrderStream" as const,
+    requestStream: true as const,
+    responseStream: true as const,
+    requestSerialize: (value: OrderRequest): Buffer => Buffer.from(OrderRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): OrderRequest => OrderRequest.decode(value),
+    responseSerialize: (value: OrderResponse): Buffer => Buffer.from(OrderResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): OrderResponse => OrderResponse.decode(value),
+  },
   /** Scores a sentence with a language model. */
   score: {
     path: "/noisy.decoder.v1.DecoderService/Score" as const,
     requestStream: false as const,
     responseStream: false as const,
+    requestSerialize: (value: ScoreRequest): Buffer => Buffer.from(ScoreRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ScoreRequest => ScoreRequest.decode(value),
+    responseSerialize: (value: ScoreResponse): Buffer => Buffer.from(ScoreResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ScoreResponse => ScoreResponse.decode(value),
+  },
+  /** Scores many sentences, in the manner of TranslateStream. */
+  scoreStream: {
+    path: "/noisy.decoder.v1.DecoderService/ScoreStream" as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: ScoreRequest): Buffer => Buffer.from(ScoreRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): ScoreRequest => ScoreRequest.decode(value),
     responseSerialize: (value: ScoreResponse): Buffer => Buffer.from(ScoreResponse.encode(value).finish()),
@@ -2550,6 +2570,16 @@ export const DecoderServiceService = {
     path: "/noisy.decoder.v1.DecoderService/Align" as const,
     requestStream: false as const,
     responseStream: false as const,
+    requestSerialize: (value: AlignRequest): Buffer => Buffer.from(AlignRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): AlignRequest => AlignRequest.decode(value),
+    responseSerialize: (value: AlignResponse): Buffer => Buffer.from(AlignResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): AlignResponse => AlignResponse.decode(value),
+  },
+  /** Links many pairs, in the manner of TranslateStream. */
+  alignStream: {
+    path: "/noisy.decoder.v1.DecoderService/AlignStream" as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: AlignRequest): Buffer => Buffer.from(AlignRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): AlignRequest => AlignRequest.decode(value),
     responseSerialize: (value: AlignResponse): Buffer => Buffer.from(AlignResponse.encode(value).finish()),
@@ -2576,12 +2606,18 @@ export interface DecoderServiceServer extends UntypedServiceImplementation {
   recognizeStream: handleBidiStreamingCall<RecognizeStreamRequest, RecognizeResponse>;
   /** Puts a bag of words in order. */
   order: handleUnaryCall<OrderRequest, OrderResponse>;
+  /** Orders many bags, in the manner of TranslateStream. */
+  orderStream: handleBidiStreamingCall<OrderRequest, OrderResponse>;
   /** Scores a sentence with a language model. */
   score: handleUnaryCall<ScoreRequest, ScoreResponse>;
+  /** Scores many sentences, in the manner of TranslateStream. */
+  scoreStream: handleBidiStreamingCall<ScoreRequest, ScoreResponse>;
   /** Gives a language model's likeliest next words. */
   predict: handleUnaryCall<PredictRequest, PredictResponse>;
   /** Links the words of a sentence pair. */
   align: handleUnaryCall<AlignRequest, AlignResponse>;
+  /** Links many pairs, in the manner of TranslateStream. */
+  alignStream: handleBidiStreamingCall<AlignRequest, AlignResponse>;
 }
 
 export interface DecoderServiceClient extends Client {
@@ -2669,6 +2705,10 @@ export interface DecoderServiceClient extends Client {
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: OrderResponse) => void,
   ): ClientUnaryCall;
+  /** Orders many bags, in the manner of TranslateStream. */
+  orderStream(): ClientDuplexStream<OrderRequest, OrderResponse>;
+  orderStream(options: Partial<CallOptions>): ClientDuplexStream<OrderRequest, OrderResponse>;
+  orderStream(metadata: Metadata, options?: Partial<CallOptions>): ClientDuplexStream<OrderRequest, OrderResponse>;
   /** Scores a sentence with a language model. */
   score(
     request: ScoreRequest,
@@ -2685,6 +2725,10 @@ export interface DecoderServiceClient extends Client {
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: ScoreResponse) => void,
   ): ClientUnaryCall;
+  /** Scores many sentences, in the manner of TranslateStream. */
+  scoreStream(): ClientDuplexStream<ScoreRequest, ScoreResponse>;
+  scoreStream(options: Partial<CallOptions>): ClientDuplexStream<ScoreRequest, ScoreResponse>;
+  scoreStream(metadata: Metadata, options?: Partial<CallOptions>): ClientDuplexStream<ScoreRequest, ScoreResponse>;
   /** Gives a language model's likeliest next words. */
   predict(
     request: PredictRequest,
@@ -2717,6 +2761,10 @@ export interface DecoderServiceClient extends Client {
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: AlignResponse) => void,
   ): ClientUnaryCall;
+  /** Links many pairs, in the manner of TranslateStream. */
+  alignStream(): ClientDuplexStream<AlignRequest, AlignResponse>;
+  alignStream(options: Partial<CallOptions>): ClientDuplexStream<AlignRequest, AlignResponse>;
+  alignStream(metadata: Metadata, options?: Partial<CallOptions>): ClientDuplexStream<AlignRequest, AlignResponse>;
 }
 
 export const DecoderServiceClient = makeGenericClientConstructor(
