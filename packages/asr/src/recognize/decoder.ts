@@ -41,9 +41,12 @@ const STOPPED: Recognition = { ...NOTHING_HEARD, optimal: false };
 /** Common words' tables are dear to make. These 200 MB hold them, and those of most rare words. */
 const LOOK_AHEAD_CELLS = 3 * 2 ** 24;
 
+/** Among this many words, a narrow search still finds some that sound right. Among few, it errs. */
+const LARGE_VOCABULARY = 20_000;
+
 /** Adapting needs most phones right, not the words. Below 100 nats, too many of them go wrong. */
-function adaptationBeam(beam: number): number {
-  return Math.min(beam, Math.max(100, 0.7 * beam));
+function adaptationBeam(beam: number, words: number): number {
+  return words < LARGE_VOCABULARY ? beam : Math.min(beam, Math.max(100, 0.7 * beam));
 }
 
 /** Turns batches of cepstra into words. */
@@ -112,7 +115,7 @@ export class Decoder {
       nbest: 1,
       lattices: false,
       search: 'beam',
-      beam: adaptationBeam(settings.beam),
+      beam: adaptationBeam(settings.beam, this.model.languageModel.vocabulary.size),
     } as const;
     const adapted = secondPass?.adaptation.adapt(features, (piece) => {
       const labels = searcher.search(piece, rough)?.paths[0].labels ?? [];
