@@ -5,7 +5,7 @@ import type { Example } from './batch.js';
 
 const SEARCH = { beam: 6, nbest: 3 };
 /** The local objective stays on, at this weight, so that the contests remain probabilities. */
-const LOCAL_WEIGHT = 0.5;
+const LOCAL_WEIGHT = 3;
 const SHARPNESS = 0.5;
 /** A rival with less of the probability is not worth its time. */
 const LEAST_SHARE = 0.05;

@@ -16,7 +16,7 @@ const UNSEEN_WEIGHT = 1;
 const SHARD_TOKENS = { least: 20_000, most: 2 ** 22, count: 2 };
 /** How many tokens a shard reads in a round. Rival orders go stale, so their rounds are short. */
 const LOCAL = { roundTokens: 50_000, peakRate: 0.006 };
-const THROUGH_BEAM = { roundTokens: 10_000, peakRate: 0.001 };
+const THROUGH_BEAM = { roundTokens: 10_000, peakRate: 0.0003 };
 
 /** By default, training reads about this many tokens, in a number of epochs within these bounds. */
 const TOKEN_BUDGET = 3_000_000;
